@@ -1,0 +1,153 @@
+package dev.singer4j.catalog;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.FieldType;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One stream of a catalog. */
+public final class CatalogEntry {
+    private final JsonNode json;
+    private final Map<List<String>, JsonNode> metadata = new HashMap<>();
+
+    CatalogEntry(JsonNode json) {
+        if (!json.path("tap_stream_id").isString() && !json.path("stream").isString()) {
+            throw new ConfigException("Each stream in the catalog needs a \"tap_stream_id\"; --discover prints a valid catalog.");
+        }
+        this.json = json;
+        for (JsonNode item : json.path("metadata")) {
+            metadata.put(Json.texts(item.path("breadcrumb")), item.path("metadata"));
+        }
+    }
+
+    /** What discovery prints for a stream: everything is selected by default, and keys and cursor cannot be left out. */
+    public static CatalogEntry discovered(String name, ObjectNode schema, List<String> keys, Optional<String> cursor) {
+        ObjectNode json = Json.object().put("tap_stream_id", name).put("stream", name);
+        json.set("key_properties", Json.array(keys));
+        cursor.ifPresent(field -> json.put("replication_key", field));
+        json.put("replication_method", cursor.isPresent() ? "INCREMENTAL" : "FULL_TABLE").set("schema", schema);
+        ArrayNode items = json.putArray("metadata");
+        ObjectNode root = addMetadata(items, List.of(), false);
+        root.set("table-key-properties", Json.array(keys));
+        cursor.ifPresent(field -> root.set("valid-replication-keys", Json.array(List.of(field))));
+        for (String field : FieldType.parse(schema).fields().keySet()) {
+            addMetadata(items, List.of("properties", field), keys.contains(field) || cursor.equals(Optional.of(field)));
+        }
+        return new CatalogEntry(json);
+    }
+
+    private static ObjectNode addMetadata(ArrayNode items, List<String> breadcrumb, boolean automatic) {
+        return items.addObject()
+                .set("breadcrumb", Json.array(breadcrumb))
+                .putObject("metadata")
+                .put("inclusion", automatic ? "automatic" : "available")
+                .put("selected-by-default", true);
+    }
+
+    /** The key of the stream's bookmark. */
+    public String id() {
+        return json.path("tap_stream_id").stringValue(json.path("stream").stringValue(""));
+    }
+
+    /** The stream's name in messages. */
+    public String name() {
+        return json.path("stream_alias").stringValue(json.path("stream").stringValue(id()));
+    }
+
+    /** The entry's schema, unless it declares no field. */
+    public Optional<ObjectNode> schema() {
+        return json.path("schema") instanceof ObjectNode schema && !schema.path("properties").isEmpty()
+                ? Optional.of(schema)
+                : Optional.empty();
+    }
+
+    public boolean selected() {
+        JsonNode root = metadata(List.of());
+        JsonNode legacy = json.path("schema").path("selected");
+        JsonNode explicit = json.path("selected").isBoolean() ? json.get("selected") : legacy;
+        return isSelected(root, explicit, metadata.isEmpty());
+    }
+
+    /** Empty where the catalog is silent, which differs from an empty list. */
+    public Optional<List<String>> keys() {
+        JsonNode root = metadata(List.of());
+        return Stream.of(root.path("view-key-properties"), json.path("key_properties"), root.path("table-key-properties"))
+                .filter(JsonNode::isArray)
+                .map(Json::texts)
+                .reduce((first, second) -> first.isEmpty() ? second : first);
+    }
+
+    public Optional<String> replicationKey() {
+        return chosen("replication-key", "replication_key");
+    }
+
+    public Optional<String> replicationMethod() {
+        return chosen("replication-method", "replication_method")
+                .or(() -> metadata(List.of()).path("forced-replication-method").stringValueOpt())
+                .map(method -> method.toUpperCase(Locale.ROOT));
+    }
+
+    /** Discovery fills in the entry's key, so a value in the metadata can only be the user's and comes first. */
+    private Optional<String> chosen(String metadataKey, String entryKey) {
+        return metadata(List.of()).path(metadataKey).stringValueOpt().or(() -> json.path(entryKey).stringValueOpt()).filter(text -> !text.isEmpty());
+    }
+
+    /** The fields to send. Those in {@code needed} are sent whatever the catalog says. */
+    public Selection selection(Collection<String> needed) {
+        Selection selection = new Selection();
+        Set<List<String>> breadcrumbs = new HashSet<>(metadata.keySet());
+        json.path("schema").path("properties").propertyNames().forEach(field -> breadcrumbs.add(List.of("properties", field)));
+        for (List<String> breadcrumb : breadcrumbs) {
+            boolean isNeeded = breadcrumb.size() == 2 && needed.contains(breadcrumb.get(1));
+            JsonNode declared = json.path("schema");
+            for (String step : breadcrumb) {
+                declared = declared.path(step);
+            }
+            if (!breadcrumb.isEmpty() && !isNeeded && !isSelected(metadata(breadcrumb), declared.path("selected"), true)) {
+                selection.deselect(breadcrumb);
+            }
+        }
+        return selection;
+    }
+
+    private static boolean isSelected(JsonNode metadata, JsonNode legacy, boolean otherwise) {
+        return switch (metadata.path("inclusion").stringValue("")) {
+            case "unsupported" -> false;
+            case "automatic" -> true;
+            default ->
+                Stream.of(metadata.path("selected"), legacy, metadata.path("selected-by-default"))
+                        .filter(choice -> !Json.isAbsent(choice))
+                        .findFirst()
+                        .map(CatalogEntry::isTrue)
+                        .orElse(otherwise);
+        };
+    }
+
+    private static boolean isTrue(JsonNode choice) {
+        String word = choice.isValueNode() ? choice.asString().toLowerCase(Locale.ROOT) : "";
+        if (!word.equals("true") && !word.equals("false")) {
+            throw new ConfigException("In the catalog, \"selected\" must be true or false.");
+        }
+        return word.equals("true");
+    }
+
+    private JsonNode metadata(List<String> breadcrumb) {
+        return metadata.getOrDefault(breadcrumb, MissingNode.getInstance());
+    }
+
+    JsonNode json() {
+        return json;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.singer4j.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.singer4j.SingerException;
+import dev.singer4j.protocol.Json;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URLEncoder;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A connector's stderr. Every line is cleared of secrets. Safe for use by several threads. */
+public final class Log {
+    private enum Level {
+        DEBUG,
+        INFO,
+        WARNING,
+        ERROR
+    }
+
+    /** A shorter secret is masked only as a whole word, since it may well occur inside others. */
+    private static final int DISTINCTIVE_LENGTH = 8;
+
+    private static final Pattern LINE_BREAKS = Pattern.compile("\\s*[\\p{Cntrl}&&[^\\t]]+\\s*");
+
+    private final String name;
+    private final PrintStream err;
+    private final boolean terminal;
+    private final Map<String, Pattern> secrets = new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+    private Level threshold = Level.INFO;
+    private boolean showsProgress;
+
+    public Log(String name, PrintStream err, boolean terminal) {
+        this.name = name;
+        this.err = err;
+        this.terminal = terminal;
+    }
+
+    synchronized void setLevel(String word) {
+        for (Level level : Level.values()) {
+            if (level.name().startsWith(word.toUpperCase(Locale.ROOT))) {
+                threshold = level;
+            }
+        }
+    }
+
+    /** Masks a secret from now on, such as a token obtained during the run. */
+    public synchronized void hide(String secret) {
+        if (!secret.isBlank()) {
+            String forms = Pattern.quote(secret.strip()) + "|" + Pattern.quote(URLEncoder.encode(secret, UTF_8));
+            secrets.put(secret, Pattern.compile(secret.length() < DISTINCTIVE_LENGTH ? "(?<![\\w-])(?:" + forms + ")(?![\\w-])" : forms));
+        }
+    }
+
+    /** The text with every secret masked. */
+    public synchronized String mask(String text) {
+        String masked = text;
+        for (Pattern secret : secrets.values()) {
+            masked = secret.matcher(masked).replaceAll("***");
+        }
+        return masked;
+    }
+
+    public void debug(String message) {
+        write(Level.DEBUG, message);
+    }
+
+    public void info(String message) {
+        write(Level.INFO, message);
+    }
+
+    public void warn(String message) {
+        write(Level.WARNING, message);
+    }
+
+    public void error(String message) {
+        write(Level.ERROR, message);
+    }
+
+    /** A failure as one masked sentence. */
+    public String describe(Throwable failure) {
+        if (failure instanceof SingerException) {
+            return mask(String.valueOf(failure.getMessage()));
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return "Ran out of memory; allow more with SINGER_JAVA_OPTS=-Xmx4g or the like.";
+        }
+        return mask("Failed unexpectedly with " + failure + "; --debug shows where.");
+    }
+
+    synchronized void stackTrace(Throwable failure) {
+        if (threshold == Level.DEBUG) {
+            StringWriter trace = new StringWriter();
+            failure.printStackTrace(new PrintWriter(trace));
+            err.print(mask(trace.toString()));
+        }
+    }
+
+    boolean isTerminal() {
+        return terminal;
+    }
+
+    /** A line that the next one overwrites. */
+    synchronized void progress(String text) {
+        if (threshold.compareTo(Level.INFO) <= 0) {
+            err.print("\r\033[K" + name + ": " + text);
+            showsProgress = true;
+        }
+    }
+
+    /** Written without the connector's name, because singer-python's parser needs this exact start. */
+    synchronized void metric(ObjectNode point) {
+        if (threshold.compareTo(Level.INFO) <= 0) {
+            err.println("INFO METRIC: " + Json.text(point));
+        }
+    }
+
+    private synchronized void write(Level level, String message) {
+        if (level.compareTo(threshold) >= 0) {
+            String line = LINE_BREAKS.matcher(mask(message)).replaceAll(" ");
+            err.print((showsProgress ? "\r\033[K" : "") + level + " " + name + ": " + line + "\n");
+            showsProgress = false;
+        }
+    }
+}

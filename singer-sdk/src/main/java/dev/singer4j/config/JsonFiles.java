@@ -1,0 +1,56 @@
+package dev.singer4j.config;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.ExternalException;
+import dev.singer4j.protocol.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads the JSON files that users name. Each is read once, from start to end, so it may be a pipe. */
+public final class JsonFiles {
+    private static final int MAX_BYTES = 256 << 20;
+
+    private JsonFiles() {}
+
+    /** Reads one JSON value. {@code role} says what the file is for, as in "config". */
+    public static JsonNode read(Path file, String role) {
+        return parse(bytes(file, role), file, role);
+    }
+
+    public static ObjectNode readObject(Path file, String role) {
+        if (read(file, role) instanceof ObjectNode object) {
+            return object;
+        }
+        throw new ConfigException("The " + role + " file " + file + " must hold a JSON object.");
+    }
+
+    public static byte[] bytes(Path file, String role) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new ConfigException("The " + role + " file " + file + " is larger than 256 MiB.");
+            }
+            return bytes;
+        } catch (IOException e) {
+            throw ExternalException.of("read the " + role + " file " + file, e);
+        }
+    }
+
+    public static JsonNode parse(byte[] bytes, Path file, String role) {
+        if (bytes.length == 0) {
+            throw new ConfigException("The " + role + " file " + file + " is empty; check the command that should have written it.");
+        }
+        try {
+            return Json.parseDocument(bytes);
+        } catch (JacksonException e) {
+            String place = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr() + ", column " + e.getLocation().getColumnNr();
+            // The cause is left out because its message quotes the file, which may hold a secret.
+            throw new ConfigException("The " + role + " file " + file + " " + Json.describe(e) + place + ".");
+        }
+    }
+}

@@ -1,0 +1,4 @@
+package dev.singer4j.protocol;
+
+/** Retires a stream's rows of any other version. */
+public record ActivateVersionMessage(String stream, long version) implements Message {}

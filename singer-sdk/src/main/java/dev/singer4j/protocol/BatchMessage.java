@@ -1,0 +1,8 @@
+package dev.singer4j.protocol;
+
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Points to files of records. */
+public record BatchMessage(String stream, String format, List<String> manifest, OptionalLong version, long line)
+        implements Message {}

@@ -1,0 +1,74 @@
+package dev.singer4j.protocol;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts input into runs of whole lines, handing each over as soon as no more input is waiting. */
+final class LineChunks {
+    private static final int CHUNK_BYTES = 256 * 1024;
+
+    /** The first {@code length} bytes are whole lines, or the start of one that is {@code overlong}. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Chunk(byte[] bytes, int length, boolean overlong) {}
+
+    private final InputStream in;
+    private final int maxLineBytes;
+    private final int chunkBytes;
+    private byte[] buffer;
+    private int filled;
+
+    LineChunks(InputStream in, int maxLineBytes) {
+        this.in = in;
+        this.maxLineBytes = maxLineBytes;
+        this.chunkBytes = Math.min(CHUNK_BYTES, maxLineBytes + 1);
+        this.buffer = new byte[chunkBytes];
+    }
+
+    /** Returns null at the end of input. */
+    @Nullable
+    Chunk next() throws IOException {
+        int linesEnd = 0;
+        while (true) {
+            if (filled == buffer.length) {
+                if (filled > maxLineBytes) {
+                    return new Chunk(new byte[0], 0, true);
+                }
+                buffer = Arrays.copyOf(buffer, (int) Math.min(2L * filled, maxLineBytes + 1L));
+            }
+            // Small reads keep the JDK from allocating a native buffer as large as ours.
+            int count = in.read(buffer, filled, Math.min(buffer.length - filled, CHUNK_BYTES));
+            if (count < 0) {
+                return filled == 0 ? null : take(filled);
+            }
+            linesEnd = Math.max(linesEnd, afterLastNewline(filled, filled + count));
+            filled += count;
+            if (linesEnd > 0 && (filled >= chunkBytes || in.available() == 0)) {
+                return take(linesEnd);
+            }
+        }
+    }
+
+    private int afterLastNewline(int from, int to) {
+        for (int i = to - 1; i >= from; i--) {
+            if (buffer[i] == '\n') {
+                return i + 1;
+            }
+        }
+        return 0;
+    }
+
+    private Chunk take(int length) {
+        byte[] lines = buffer;
+        filled -= length;
+        if (length < chunkBytes / 4) {
+            lines = Arrays.copyOf(buffer, length);
+            System.arraycopy(buffer, length, buffer, 0, filled);
+        } else {
+            buffer = new byte[Math.max(chunkBytes, filled)];
+            System.arraycopy(lines, length, buffer, 0, filled);
+        }
+        return new Chunk(lines, length, false);
+    }
+}

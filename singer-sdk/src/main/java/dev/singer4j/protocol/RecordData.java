@@ -1,0 +1,53 @@
+package dev.singer4j.protocol;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A record's fields: a tree, or the checked JSON that they arrived as. Not safe for use by several threads. */
+public final class RecordData {
+    private static final byte[] NO_BYTES = {};
+
+    private final byte[] bytes;
+    private final int offset;
+    private final int length;
+    private final List<String> fieldNames;
+    private @Nullable ObjectNode tree;
+
+    RecordData(byte[] bytes, int offset, int length, List<String> fieldNames) {
+        this.bytes = bytes;
+        this.offset = offset;
+        this.length = length;
+        this.fieldNames = fieldNames;
+    }
+
+    public static RecordData of(ObjectNode tree) {
+        RecordData data = new RecordData(NO_BYTES, 0, 0, List.of());
+        data.tree = tree;
+        return data;
+    }
+
+    public ObjectNode tree() {
+        if (tree == null) {
+            tree = (ObjectNode) Json.readOnly(Json.FACTORY.createParser(ObjectReadContext.empty(), bytes, offset, length));
+        }
+        return tree;
+    }
+
+    /** Whether the record has a top-level field of this name, null or not. */
+    public boolean has(String field) {
+        return tree == null ? fieldNames.contains(field) : tree.has(field);
+    }
+
+    /** Writes the record as valid JSON on one line, byte for byte as it arrived where possible. */
+    public void writeTo(OutputStream out) throws IOException {
+        if (length > 0) {
+            out.write(bytes, offset, length);
+        } else {
+            out.write(Json.bytes(tree()));
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.singer4j.protocol;
+
+import java.util.Optional;
+import java.util.OptionalLong;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One row of a stream.
+ *
+ * @param line the message's place in its input, from 1, or 0 if it was not read from one
+ */
+public record RecordMessage(
+        String stream, RecordData data, OptionalLong version, Optional<String> timeExtracted, long line)
+        implements Message {
+
+    public RecordMessage(String stream, ObjectNode record) {
+        this(stream, RecordData.of(record), OptionalLong.empty(), Optional.empty(), 0);
+    }
+
+    public ObjectNode record() {
+        return data.tree();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.singer4j.protocol;
+
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a sender says about a stream under {@code x-singer4j}.
+ *
+ * @param tap the tap's name; empty when a runner vouches for another project's tap
+ * @param snapshot whether these records are the whole table
+ * @param from a hash of the bookmark that the tap resumed from
+ * @param bookmark the stream's key under {@code bookmarks}, where that is not its name
+ * @param hints load settings that the tap suggests, such as {@code load_method}
+ */
+public record StreamMarker(
+        Optional<String> tap, boolean snapshot, Optional<String> from, Optional<String> bookmark, ObjectNode hints) {
+
+    static StreamMarker fromJson(ObjectNode json) {
+        return new StreamMarker(
+                json.path("tap").stringValueOpt(),
+                json.path("snapshot").booleanValue(false),
+                json.path("from").stringValueOpt(),
+                json.path("bookmark").stringValueOpt(),
+                json.deepCopy().remove(List.of("tap", "snapshot", "from", "bookmark")));
+    }
+
+    ObjectNode toJson() {
+        ObjectNode json = Json.object();
+        tap.ifPresent(name -> json.put("tap", name));
+        json.put("snapshot", snapshot);
+        from.ifPresent(hash -> json.put("from", hash));
+        bookmark.ifPresent(key -> json.put("bookmark", key));
+        return json.setAll(hints);
+    }
+}

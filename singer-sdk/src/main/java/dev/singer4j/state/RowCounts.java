@@ -1,0 +1,77 @@
+package dev.singer4j.state;
+
+import dev.singer4j.ConfigException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** How often each row hash occurs. Its text form takes 8 bytes a row, in Base64. */
+final class RowCounts {
+    /** Keeps a STATE message within the 64 MiB that targets accept. */
+    static final int MAX_ROWS = 4_000_000;
+
+    private final long[] sorted;
+    private final BitSet matched = new BitSet();
+    private final Map<Long, Integer> nextRepeat = new HashMap<>();
+
+    private RowCounts(long[] sorted) {
+        this.sorted = sorted;
+    }
+
+    static RowCounts decode(String text) {
+        try {
+            var longs = ByteBuffer.wrap(Base64.getDecoder().decode(text)).asLongBuffer();
+            long[] hashes = new long[longs.remaining()];
+            longs.get(hashes);
+            Arrays.sort(hashes);
+            return new RowCounts(hashes);
+        } catch (IllegalArgumentException e) {
+            throw new ConfigException("A bookmark's \"boundary\" is damaged; use the state that the target printed.", e);
+        }
+    }
+
+    static String encode(LongStream hashes) {
+        long[] sorted = hashes.sorted().toArray();
+        ByteBuffer bytes = ByteBuffer.allocate(sorted.length * Long.BYTES);
+        bytes.asLongBuffer().put(sorted);
+        return Base64.getEncoder().encodeToString(bytes.array());
+    }
+
+    /** Uses up one occurrence of the hash, if one is left. */
+    boolean take(long hash) {
+        int found = Arrays.binarySearch(sorted, hash);
+        if (found < 0) {
+            return false;
+        }
+        int index = nextRepeat.containsKey(hash) ? nextRepeat.get(hash) : firstOccurrence(found);
+        if (index == sorted.length || sorted[index] != hash || matched.get(index)) {
+            return false;
+        }
+        matched.set(index);
+        if (index + 1 < sorted.length && sorted[index + 1] == hash) {
+            nextRepeat.put(hash, index + 1);
+        }
+        return true;
+    }
+
+    private int firstOccurrence(int found) {
+        int index = found;
+        while (index > 0 && sorted[index - 1] == sorted[found]) {
+            index--;
+        }
+        return index;
+    }
+
+    LongStream untaken() {
+        return IntStream.range(0, sorted.length).filter(i -> !matched.get(i)).mapToLong(i -> sorted[i]);
+    }
+
+    int size() {
+        return sorted.length;
+    }
+}
