@@ -20,4 +20,9 @@ public record RecordMessage(
     public ObjectNode record() {
         return data.tree();
     }
+
+    /** Names this record at the start of a sentence. */
+    public String place() {
+        return line > 0 ? "The record of stream '" + stream + "' on line " + line : "A record of stream '" + stream + "'";
+    }
 }

@@ -41,11 +41,19 @@ public final class Cursor {
         this.sorted = sorted;
         this.keyed = keyed;
         this.runStart = runStart;
-        boolean sameField = bookmark.path(KEY).stringValue(field).equals(field);
-        JsonNode value = bookmark.isValueNode() ? bookmark : bookmark.path(bookmark.has(VALUE) ? VALUE : field);
-        start = sameField ? CursorValue.of(value).orElse(null) : null;
-        remembered = RowCounts.decode(sameField ? bookmark.path(BOUNDARY).stringValue("") : "");
+        boolean resumes = resumes(field, bookmark);
+        start = resumes ? valueIn(bookmark, field).orElse(null) : null;
+        remembered = RowCounts.decode(resumes ? bookmark.path(BOUNDARY).stringValue("") : "");
         bound = start;
+    }
+
+    /** Whether a bookmark marks a place in this cursor field. */
+    public static boolean resumes(String field, JsonNode bookmark) {
+        return bookmark.path(KEY).stringValue(field).equals(field) && (valueIn(bookmark, field).isPresent() || bookmark.has(BOUNDARY));
+    }
+
+    private static Optional<CursorValue> valueIn(JsonNode bookmark, String field) {
+        return CursorValue.of(bookmark.isValueNode() ? bookmark : bookmark.path(bookmark.has(VALUE) ? VALUE : field));
     }
 
     /** The inclusive lower bound of this run. */

@@ -1,0 +1,102 @@
+package dev.singer4j.tap;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.singer4j.cli.Log;
+import dev.singer4j.protocol.MessageSink;
+import dev.singer4j.protocol.SchemaMessage;
+import dev.singer4j.protocol.StreamMarker;
+import dev.singer4j.schema.FieldType;
+import dev.singer4j.schema.RecordValidator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Keeps the promise that every record matches the SCHEMA last sent, by sending a wider one first when it would not. */
+final class OutgoingSchema {
+    private static final Set<String> STRUCTURE = Set.of("type", "format", "title", "description", "selected", "inclusion", "$schema");
+
+    private final StreamPlan plan;
+    private final Optional<StreamMarker> marker;
+    private final MessageSink sink;
+    private final Log log;
+    private final FieldType declared;
+    private final Set<String> dropped = new HashSet<>();
+    private FieldType type;
+    private ObjectNode json;
+    private @Nullable RecordValidator constraints;
+    private boolean sent;
+
+    OutgoingSchema(StreamPlan plan, Optional<StreamMarker> marker, MessageSink sink, Log log) {
+        this.plan = plan;
+        this.marker = marker;
+        this.sink = sink;
+        this.log = log;
+        declared = plan.schema().map(FieldType::parse).orElse(FieldType.ANY);
+        Map<String, FieldType> fields = new LinkedHashMap<>(plan.selection().apply(declared).fields());
+        plan.keys().forEach(key -> fields.putIfAbsent(key, FieldType.NULL));
+        type = FieldType.object(fields).withNullable(false);
+        boolean asDeclared = plan.schema().isPresent() && fields.equals(declared.properties());
+        json = asDeclared ? plan.schema().get() : type.toSchema();
+        if (hasConstraints(json)) {
+            constraints = new RecordValidator(json);
+        }
+    }
+
+    /** Whether a schema says more than {@link FieldType} checks. */
+    private static boolean hasConstraints(JsonNode schema) {
+        return schema.propertyStream().anyMatch(keyword -> switch (keyword.getKey()) {
+            case "properties", "anyOf" -> keyword.getValue().valueStream().anyMatch(OutgoingSchema::hasConstraints);
+            case "items" -> keyword.getValue().isArray() || hasConstraints(keyword.getValue());
+            default -> !STRUCTURE.contains(keyword.getKey());
+        });
+    }
+
+    /** Sends the SCHEMA unless it has been sent. */
+    void announce() {
+        if (!sent) {
+            sink.accept(new SchemaMessage(plan.name(), json, plan.keys(), plan.cursor().stream().toList(), marker));
+            sent = true;
+        }
+    }
+
+    ObjectNode select(ObjectNode record) {
+        if (plan.selection().isEverything()) {
+            return record;
+        }
+        return (ObjectNode) plan.selection().apply(record, declared, field -> {
+            if (dropped.size() < 100 && dropped.add(field)) {
+                log.warn("Stream '" + plan.name() + "': dropping the field '" + field
+                        + "', because the catalog deselects fields and does not list this one.");
+            }
+        });
+    }
+
+    /** Makes sure that the SCHEMA last sent matches this record. */
+    void cover(ObjectNode record) {
+        if (!type.accepts(record) || (constraints != null && constraints.violation(record).isPresent())) {
+            FieldType wider = type.widen(record);
+            if (plan.schema().isPresent()) {
+                log.info("Stream '" + plan.name() + "': sending a wider schema, for " + changedFields(wider) + ".");
+            }
+            type = wider;
+            json = wider.toSchema();
+            constraints = null;
+            sent = false;
+        }
+        announce();
+    }
+
+    private String changedFields(FieldType wider) {
+        String fields = wider.fields().entrySet().stream()
+                .filter(field -> !field.getValue().equals(type.fields().get(field.getKey())))
+                .map(field -> "'" + field.getKey() + "'")
+                .collect(joining(", "));
+        return fields.isEmpty() ? "a record that breaks a declared constraint" : fields;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.singer4j.tap;
+
+import dev.singer4j.SingerException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A source of records. The SDK does the rest: schema, selection, bookmarks and messages. */
+public abstract class TapStream {
+    private final StreamDefinition definition;
+
+    protected TapStream(StreamDefinition definition) {
+        this.definition = definition;
+    }
+
+    /** A stream without partitions. */
+    public static TapStream of(StreamDefinition definition, Function<Slice, Stream<?>> records) {
+        return new TapStream(definition) {
+            @Override
+            protected Stream<?> records(Slice slice) {
+                return records.apply(slice);
+            }
+        };
+    }
+
+    public final StreamDefinition definition() {
+        return definition;
+    }
+
+    /**
+     * The parts that are read separately, each with its own bookmark. Each is a small map or record that identifies the
+     * part from run to run. It is stored in the state, so it must hold no secret.
+     */
+    protected List<?> partitions() {
+        return List.of(Map.of());
+    }
+
+    /**
+     * Yields Java records, maps or JSON objects. They are taken one at a time on the calling thread, and are not changed;
+     * the stream is closed afterwards. To fail, throw a {@link SingerException}.
+     */
+    protected abstract Stream<?> records(Slice slice);
+}

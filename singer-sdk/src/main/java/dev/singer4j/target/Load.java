@@ -1,0 +1,228 @@
+package dev.singer4j.target;
+
+import dev.singer4j.DataException;
+import dev.singer4j.ProtocolException;
+import dev.singer4j.cli.Progress;
+import dev.singer4j.protocol.ActivateVersionMessage;
+import dev.singer4j.protocol.BatchMessage;
+import dev.singer4j.protocol.Message;
+import dev.singer4j.protocol.MessageSource;
+import dev.singer4j.protocol.RecordMessage;
+import dev.singer4j.protocol.SchemaMessage;
+import dev.singer4j.protocol.StateMessage;
+import dev.singer4j.protocol.StreamMarker;
+import dev.singer4j.schema.RecordValidator;
+import dev.singer4j.state.Bookmarks;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Loads one run of a tap, and keeps the promise that stored rows and stored state always agree. */
+final class Load {
+    private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(1);
+
+    private final class OpenStream {
+        final StreamHeader header;
+        final StreamSink sink;
+        final Progress.Counter counter;
+        boolean needsCoverage;
+        boolean finished;
+
+        @Nullable
+        RecordValidator validator;
+
+        OpenStream(StreamHeader header) {
+            this.header = header;
+            this.sink = destination.open(header);
+            this.counter = progress.counter(header.name());
+        }
+
+        void described(Optional<SchemaMessage> schema) {
+            validator = schema.filter(message -> validate).map(message -> new RecordValidator(message.schema())).orElse(null);
+            needsCoverage = header.tap().isEmpty() && (sink.method() == LoadMethod.APPEND || sink.method() == LoadMethod.SCD2);
+        }
+
+        void finish(boolean proven) {
+            if (!finished) {
+                finished = true;
+                sink.finish(proven);
+            }
+        }
+    }
+
+    private final Destination destination;
+    private final TargetContext context;
+    private final Consumer<JsonNode> committedStates;
+    private final Progress progress;
+    private final Coverage coverage;
+    private final boolean validate;
+    private final Checkpoint initial;
+    private final Map<String, OpenStream> streams = new LinkedHashMap<>();
+    private final Set<String> ownedBookmarks = new HashSet<>();
+    private Checkpoint checkpoint;
+    private @Nullable JsonNode firstState;
+    private @Nullable JsonNode pendingState;
+    private boolean endPromised;
+    private boolean foreign;
+    private long lastCommit = System.nanoTime();
+
+    Load(Destination destination, TargetContext context, Consumer<JsonNode> committedStates) {
+        this.destination = destination;
+        this.context = context;
+        this.committedStates = committedStates;
+        progress = new Progress(context.log());
+        validate = context.get(TargetSettings.VALIDATE_RECORDS);
+        initial = destination.checkpoint();
+        checkpoint = initial;
+        coverage = new Coverage(initial.state());
+    }
+
+    /** Returns after the tap's end marker or the end of input, with everything committed. */
+    void run(Message first, MessageSource source) {
+        for (Message message = first; message != null; message = source.next()) {
+            if (message instanceof RecordMessage record) {
+                write(record);
+            } else if (message instanceof SchemaMessage schema) {
+                describe(schema);
+            } else if (message instanceof ActivateVersionMessage activation) {
+                stream(activation.stream()).sink.activate(activation.version());
+            } else if (message instanceof BatchMessage batch) {
+                BatchFiles.read(batch, context.get(TargetSettings.MAX_MESSAGE_BYTES), this::write);
+            } else if (message instanceof StateMessage state) {
+                onState(state, source);
+                if (state.end()) {
+                    end(false);
+                    return;
+                }
+            }
+        }
+        if (endPromised) {
+            throw new ProtocolException("The tap stopped early, so everything after the last stored state was rolled back; see the tap's log, and run again.");
+        }
+        end(context.get(TargetSettings.TRUST_END_OF_INPUT));
+    }
+
+    private void write(RecordMessage record) {
+        OpenStream stream = stream(record.stream());
+        Optional<String> violation = stream.validator == null ? Optional.empty() : stream.validator.violation(record.record());
+        if (violation.isPresent()) {
+            stream.sink.reject(record, "does not match its schema (" + violation.get() + ")");
+        } else {
+            stream.sink.write(record);
+        }
+        stream.counter.increment();
+        if (stream.needsCoverage) {
+            coverage.appended(record.stream());
+        }
+    }
+
+    private void describe(SchemaMessage schema) {
+        endPromised |= schema.marker().isPresent();
+        if (streams.containsKey(schema.stream())) {
+            OpenStream stream = stream(schema.stream());
+            stream.sink.describe(schema);
+            stream.described(Optional.of(schema));
+            checkpoint = checkpoint.withStream(stream.header, stream.sink.method());
+        } else {
+            open(new StreamHeader(schema.stream(), Optional.of(schema)));
+        }
+    }
+
+    private OpenStream stream(String name) {
+        OpenStream stream = streams.get(name);
+        if (stream != null && stream.finished) {
+            throw new ProtocolException("Stream '" + name + "' goes on after the tap said that it had finished.");
+        }
+        return stream == null ? open(new StreamHeader(name, Optional.empty())) : stream;
+    }
+
+    private OpenStream open(StreamHeader header) {
+        OpenStream stream = new OpenStream(header);
+        stream.described(header.schema());
+        if (stream.sink.hasRows()) {
+            header.tap().ifPresent(tap -> checkStartingPoint(tap, header, stream.sink.method()));
+        }
+        if (header.resumed() && stream.sink.method() == LoadMethod.REPLACE) {
+            throw new DataException("Stream '" + header.name() + "' was resumed from a bookmark, so it cannot replace its table;"
+                    + " run the tap with the state from --print-state, which leaves that bookmark out.");
+        }
+        foreign |= header.tap().isEmpty();
+        ownedBookmarks.add(header.bookmark());
+        checkpoint = checkpoint.withStream(header, stream.sink.method());
+        streams.put(header.name(), stream);
+        return stream;
+    }
+
+    private void checkStartingPoint(String tap, StreamHeader header, LoadMethod method) {
+        String owner = initial.tapOf(header.name()).orElse(tap);
+        if (!owner.equals(tap)) {
+            throw StreamHeader.sharedByTwoTaps(header.name(), owner, tap);
+        }
+        if (method != LoadMethod.APPEND || context.get(TargetSettings.ALLOW_REPEATS)) {
+            return;
+        }
+        if (!header.marker().flatMap(StreamMarker::from).equals(Bookmarks.fingerprint(initial.state(), header.bookmark()))) {
+            committedStates.accept(resumable(checkpoint));
+            throw new DataException("The tap did not start stream '" + header.name() + "' from the stored bookmark, so appending would double or skip rows;"
+                    + " run it with --state from this target's --print-state (also printed now), or set allow_repeats.");
+        }
+        if (initial.methodOf(header.name()).isEmpty()) {
+            context.log().warn("Stream '" + header.name() + "' already has rows, but none under the state_id '" + context.stateId() + "', so this run may repeat them.");
+        }
+    }
+
+    private void onState(StateMessage state, MessageSource source) {
+        pendingState = state.value();
+        if (firstState == null) {
+            firstState = state.value();
+        }
+        state.finished().stream().map(streams::get).filter(Objects::nonNull).forEach(stream -> stream.finish(true));
+        boolean safe = coverage.covers(state.value()) && !state.end();
+        boolean worthwhile = System.nanoTime() - lastCommit > COMMIT_INTERVAL.toNanos() || !source.hasBacklog();
+        if (safe && worthwhile && streams.values().stream().noneMatch(stream -> !stream.finished && stream.sink.holdsCommits())) {
+            commit(false);
+        }
+    }
+
+    private void end(boolean proven) {
+        streams.values().forEach(stream -> stream.finish(proven));
+        commit(true);
+        progress.finish("Loaded");
+    }
+
+    private void commit(boolean last) {
+        JsonNode state = pendingState;
+        if (state != null) {
+            checkpoint = checkpoint.withState(state, key -> owns(key, state));
+        }
+        destination.commit(checkpoint, last);
+        coverage.committed();
+        pendingState = null;
+        lastCommit = System.nanoTime();
+        if (state != null) {
+            committedStates.accept(resumable(new Checkpoint(state, checkpoint.streams())));
+        }
+    }
+
+    /** Another project's tap may keep a bookmark under a key that is not the name of a stream it announced. */
+    private boolean owns(String key, JsonNode state) {
+        if (ownedBookmarks.contains(key)) {
+            return true;
+        }
+        JsonNode bookmark = Bookmarks.of(state, key);
+        boolean moved = firstState != null && !bookmark.equals(Bookmarks.of(firstState, key));
+        return (foreign || streams.isEmpty()) && !bookmark.isMissingNode() && (moved || !checkpoint.knowsBookmark(key));
+    }
+
+    /** A replaced stream must be read whole next time, also by a user who feeds the printed state back. */
+    private static JsonNode resumable(Checkpoint checkpoint) {
+        return checkpoint.without(stream -> checkpoint.methodOf(stream).equals(Optional.of(LoadMethod.REPLACE))).state();
+    }
+}

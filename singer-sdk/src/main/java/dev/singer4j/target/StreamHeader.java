@@ -1,0 +1,39 @@
+package dev.singer4j.target;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.protocol.SchemaMessage;
+import dev.singer4j.protocol.StreamMarker;
+import java.util.Optional;
+
+/**
+ * What is known about a stream when it first appears.
+ *
+ * @param schema empty if a record came before any SCHEMA
+ */
+public record StreamHeader(String name, Optional<SchemaMessage> schema) {
+
+    public Optional<StreamMarker> marker() {
+        return schema.flatMap(SchemaMessage::marker);
+    }
+
+    /** The name of the tap, if it is built on singer4j. */
+    public Optional<String> tap() {
+        return marker().flatMap(StreamMarker::tap);
+    }
+
+    /** Whether the tap says that it started from a bookmark. */
+    public boolean resumed() {
+        return marker().flatMap(StreamMarker::from).isPresent();
+    }
+
+    /** The refusal for a stream whose rows came from another of our taps. */
+    public static ConfigException sharedByTwoTaps(String stream, String owner, String tap) {
+        return new ConfigException("The rows of '" + stream + "' came from " + owner + ", so " + tap
+                + " cannot load them too; give the stream another name, or use another destination.");
+    }
+
+    /** The stream's key under {@code bookmarks}. */
+    public String bookmark() {
+        return marker().flatMap(StreamMarker::bookmark).orElse(name);
+    }
+}

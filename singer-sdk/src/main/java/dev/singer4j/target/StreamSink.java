@@ -1,0 +1,44 @@
+package dev.singer4j.target;
+
+import dev.singer4j.DataException;
+import dev.singer4j.protocol.RecordMessage;
+import dev.singer4j.protocol.SchemaMessage;
+
+/** Takes one stream's records for a {@link Destination}. */
+public interface StreamSink {
+    void write(RecordMessage record);
+
+    /**
+     * Takes a record that cannot be loaded. By default that fails the run.
+     *
+     * @param fault completes "The record ..."
+     */
+    default void reject(RecordMessage record, String fault) {
+        throw new DataException(record.place() + " " + fault + ".");
+    }
+
+    /** Whether earlier runs left rows of this stream. */
+    boolean hasRows();
+
+    default LoadMethod method() {
+        return LoadMethod.APPEND;
+    }
+
+    /** A later SCHEMA of this stream. */
+    default void describe(SchemaMessage schema) {}
+
+    /** An ACTIVATE_VERSION of this stream. */
+    default void activate(long version) {}
+
+    /** Whether a commit now would show readers, or a later run, only a part of something. */
+    default boolean holdsCommits() {
+        return false;
+    }
+
+    /**
+     * No more records will come.
+     *
+     * @param proven whether the extract is known to be complete, rather than merely over
+     */
+    default void finish(boolean proven) {}
+}
