@@ -18,6 +18,9 @@
 
   <modules>
     <module>singer-sdk</module>
+    <module>tap-orders-sim</module>
+    <module>target-jsonl</module>
+    <module>target-sqlite</module>
   </modules>
 
   <properties>

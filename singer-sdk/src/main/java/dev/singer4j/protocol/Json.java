@@ -64,6 +64,9 @@ public final class Json {
             .rootValueSeparator((String) null)
             .build();
 
+    /** Writes NaN and the infinities bare, which is how Singer tells them from text. */
+    static final JsonFactory SINGER_FACTORY = FACTORY.rebuild().disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS).build();
+
     private Json() {}
 
     public static ObjectNode object() {
@@ -179,8 +182,17 @@ public final class Json {
 
     /** Compact JSON. NaN and the infinities, which JSON lacks, are written as text. */
     public static byte[] bytes(JsonNode value) {
+        return bytes(value, FACTORY);
+    }
+
+    /** As {@link #text}, but with NaN and the infinities bare, so that {@link #parse} gives the same value back. */
+    public static String exactText(JsonNode value) {
+        return new String(bytes(value, SINGER_FACTORY), UTF_8);
+    }
+
+    private static byte[] bytes(JsonNode value, JsonFactory factory) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (JsonGenerator generator = generator(out)) {
+        try (JsonGenerator generator = factory.createGenerator(ObjectWriteContext.empty(), out)) {
             write(value, generator);
         }
         return out.toByteArray();

@@ -8,7 +8,6 @@ import java.io.OutputStream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.exc.StreamConstraintsException;
-import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes messages as lines. Output is buffered, always in whole lines, and flushed after anything but a record. */
@@ -17,12 +16,7 @@ public final class MessageWriter implements MessageSink {
 
     private final OutputStream out;
     private final ByteArrayOutputStream lines = new ByteArrayOutputStream(2 * BUFFER_BYTES);
-    // Bare NaN is how Singer tells it from text.
-    private final JsonGenerator json = Json.FACTORY
-            .rebuild()
-            .disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
-            .build()
-            .createGenerator(ObjectWriteContext.empty(), lines);
+    private final JsonGenerator json = Json.SINGER_FACTORY.createGenerator(ObjectWriteContext.empty(), lines);
 
     public MessageWriter(OutputStream out) {
         this.out = out;

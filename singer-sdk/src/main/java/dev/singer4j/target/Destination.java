@@ -18,6 +18,9 @@ public interface Destination extends AutoCloseable {
      */
     void commit(Checkpoint checkpoint, boolean last);
 
+    /** Called before {@link #close} when the run has ended well, after its last state has been printed. */
+    default void succeed() {}
+
     /** Called before {@link #close} when the run has failed, with a reason that holds no secret. */
     default void fail(String reason) {}
 

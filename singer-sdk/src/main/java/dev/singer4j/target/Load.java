@@ -194,6 +194,7 @@ final class Load {
     private void end(boolean proven) {
         streams.values().forEach(stream -> stream.finish(proven));
         commit(true);
+        destination.succeed();
         progress.finish("Loaded");
     }
 

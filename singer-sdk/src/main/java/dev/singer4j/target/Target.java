@@ -90,13 +90,19 @@ public abstract class Target extends Connector {
         }
         for (; first != null; first = source.next()) {
             try (Destination destination = open(context)) {
-                try {
-                    new Load(destination, context, committedStates).run(first, source);
-                } catch (RuntimeException | Error e) {
-                    destination.fail(context.log().describe(e));
-                    throw e;
-                }
+                Message opening = first;
+                reportingFailure(destination, context, () -> new Load(destination, context, committedStates).run(opening, source));
             }
+        }
+    }
+
+    /** Runs work on a destination, and tells the destination if it fails. */
+    protected static void reportingFailure(Destination destination, TargetContext context, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | Error e) {
+            destination.fail(context.log().describe(e));
+            throw e;
         }
     }
 

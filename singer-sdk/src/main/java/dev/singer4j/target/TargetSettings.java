@@ -16,7 +16,7 @@ public final class TargetSettings {
                     "allow_repeats", "Append even if the tap did not start from the stored bookmark.")
             .withDefault(false);
 
-    static final Setting<Boolean> VALIDATE_RECORDS = Setting.flag(
+    public static final Setting<Boolean> VALIDATE_RECORDS = Setting.flag(
                     "validate_records", "Check each record against its full JSON Schema.")
             .withDefault(false);
 

@@ -1,0 +1,278 @@
+package dev.singer4j.sql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.singer4j.ExternalException;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.sql.SqlTable.SqlColumn;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.concurrent.ThreadLocalRandom;
+import tools.jackson.databind.node.StringNode;
+
+/** One connection, its transaction and its background writer. A call from outside the writer first waits for it. */
+final class Database implements AutoCloseable {
+    interface Work<T> {
+        T run() throws SQLException;
+    }
+
+    interface Reader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private final Dialect dialect;
+    private final Connection connection;
+    private final BulkLoader loader;
+    private final String begin;
+    private final Worker worker = new Worker();
+    private final Map<List<SqlColumn>, SqlTable> stages = new HashMap<>();
+    private int temporaryTables;
+    private boolean inTransaction;
+
+    private Database(Dialect dialect, Connection connection, String begin) throws SQLException {
+        this.dialect = dialect;
+        this.connection = connection;
+        this.loader = dialect.loader(connection);
+        this.begin = begin;
+    }
+
+    static Database forLoad(Dialect dialect) {
+        return translate(dialect, () -> new Database(dialect, dialect.connectForLoad(), dialect.capabilities().begin()));
+    }
+
+    static Optional<Database> forReading(Dialect dialect) {
+        return translate(dialect, () -> {
+            Optional<Connection> connection = dialect.connectForReading();
+            return connection.isEmpty() ? Optional.empty() : Optional.of(new Database(dialect, connection.get(), "BEGIN"));
+        });
+    }
+
+    private static <T> T translate(Dialect dialect, Work<T> work) {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            throw new ExternalException("Could not use " + dialect.place() + ": " + dialect.explain(e).replaceFirst("\\.?\\s*$", "."), e);
+        }
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    String name(String table) {
+        return dialect.qualify(table, false);
+    }
+
+    String name(SqlTable table) {
+        return dialect.qualify(table.name(), table.temporary());
+    }
+
+    /** The engine's own times are safe to spell out, and every database reads this form. */
+    static String literal(Instant time) {
+        return "'" + Encodings.toIsoText(time) + "'";
+    }
+
+    /** Encodes a value that the engine made, and that therefore fits. */
+    Object encode(ColumnType type, Object value) {
+        return requireNonNull(dialect.mapping(type).encoder().encode(value));
+    }
+
+    /** The text itself, or its JSON spelling where the database cannot hold it. */
+    String storable(String text) {
+        StringNode node = StringNode.valueOf(text);
+        boolean fits = ColumnType.TEXT.read(node) != null && dialect.mapping(ColumnType.TEXT).encoder().encode(text) != null;
+        return fits ? text : Json.text(node);
+    }
+
+    void inBackground(Runnable task) {
+        worker.submit(task);
+    }
+
+    void await() {
+        worker.await();
+    }
+
+    private <T> T transacted(Work<T> work) {
+        worker.await();
+        return translate(dialect, () -> {
+            if (!inTransaction) {
+                Jdbc.execute(connection, begin);
+                inTransaction = true;
+            }
+            return work.run();
+        });
+    }
+
+    private <T> T flushed(Work<T> work) {
+        return transacted(() -> {
+            loader.flush();
+            return work.run();
+        });
+    }
+
+    /** Returns the number of rows changed. */
+    long execute(String sql, String... parameters) {
+        return flushed(() -> {
+            try (PreparedStatement statement = Jdbc.prepare(connection, sql, parameters)) {
+                statement.execute();
+                return (long) Math.max(0, statement.getUpdateCount());
+            }
+        });
+    }
+
+    <T> List<T> query(String sql, Reader<T> reader, String... parameters) {
+        return flushed(() -> Jdbc.query(connection, sql, reader, parameters));
+    }
+
+    /** Whether there is any row in {@code from}, which is a table and perhaps a WHERE clause. */
+    boolean any(String from, String... parameters) {
+        return !query("SELECT 1 FROM " + from + " LIMIT 1", row -> true, parameters).isEmpty();
+    }
+
+    List<String> columnsOf(String table) {
+        return flushed(() -> dialect.columnsOf(connection, table));
+    }
+
+    boolean widen(String table, SqlColumn column) {
+        return flushed(() -> dialect.widen(connection, table, column));
+    }
+
+    void create(SqlTable table, List<String> primaryKey, String options) {
+        StringJoiner parts = new StringJoiner(", ");
+        for (SqlColumn column : table.columns()) {
+            parts.add(definition(column) + (primaryKey.contains(column.name()) ? " NOT NULL" : ""));
+        }
+        if (!primaryKey.isEmpty() && dialect.capabilities().usesIndexes()) {
+            parts.add("PRIMARY KEY (" + SqlTable.quote(primaryKey) + ")");
+        }
+        String what = table.temporary() ? "TEMPORARY TABLE " + SqlTable.quote(table.name()) : "TABLE " + name(table);
+        execute("CREATE " + what + " (" + parts + ")" + options);
+    }
+
+    void addColumn(String table, SqlColumn column) {
+        execute("ALTER TABLE " + name(table) + " ADD COLUMN " + definition(column));
+    }
+
+    private String definition(SqlColumn column) {
+        return SqlTable.quote(column.name()) + " " + dialect.mapping(column.type()).sqlType();
+    }
+
+    /** SQLite allows no schema on the table here, so each dialect's connection finds its tables without one. */
+    void index(String table, List<String> columns, boolean unique, String where) {
+        if (dialect.capabilities().usesIndexes()) {
+            String name = Naming.BOOKKEEPING + "index_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+            execute("CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + name + " ON " + SqlTable.quote(table) + " (" + SqlTable.quote(columns) + ")"
+                    + (where.isEmpty() ? "" : " WHERE " + where));
+        }
+    }
+
+    /** A table that lives as long as the connection. */
+    SqlTable temporaryTable(List<SqlColumn> columns) {
+        worker.await();
+        SqlTable table = new SqlTable(Naming.BOOKKEEPING + "temp_" + ++temporaryTables, true, columns);
+        create(table, List.of(), "");
+        return table;
+    }
+
+    /** Puts rows in a temporary table and returns its name. They stay until the same columns are staged again. */
+    String stage(List<SqlColumn> columns, List<Object[]> rows) {
+        worker.await();
+        SqlTable stage = stages.get(columns);
+        if (stage == null) {
+            stage = temporaryTable(columns);
+            stages.put(columns, stage);
+        } else {
+            execute(dialect.capabilities().truncate() + " " + name(stage));
+        }
+        insert(stage, rows);
+        return name(stage);
+    }
+
+    void insert(SqlTable table, List<Object[]> rows) {
+        if (!rows.isEmpty()) {
+            transacted(() -> {
+                loader.insert(table, rows);
+                return rows;
+            });
+        }
+    }
+
+    /** Inserts rows with distinct keys, overwriting those that exist. Columns that the user added are left alone. */
+    void upsert(SqlTable table, List<String> keys, List<Object[]> rows) {
+        if (rows.isEmpty() || flushed(() -> loader.upsert(table, keys, rows))) {
+            return;
+        }
+        String stage = stage(table.columns(), rows);
+        if (update(table.name(), stage, keys, table.columnNames(), "") < rows.size()) {
+            String columns = SqlTable.quote(table.columnNames());
+            execute("INSERT INTO " + name(table) + " (" + columns + ") SELECT " + columns + " FROM " + stage
+                    + " s WHERE NOT EXISTS (SELECT 1 FROM " + name(table) + " t WHERE " + equal("t", "s", keys) + ")");
+        }
+    }
+
+    /** Copies columns from a stage {@code s} to the rows {@code t} with the same keys. {@code also} narrows them. */
+    long update(String table, String stage, List<String> keys, List<String> columns, String also) {
+        String assignments = columns.stream()
+                .filter(column -> !keys.contains(column))
+                .map(column -> SqlTable.quote(column) + " = s." + SqlTable.quote(column))
+                .collect(joining(", "));
+        return execute("UPDATE " + name(table) + " AS t SET " + assignments + " FROM " + stage + " s WHERE " + equal("t", "s", keys) + also);
+    }
+
+    static String equal(String left, String right, List<String> columns) {
+        return columns.stream().map(SqlTable::quote).map(column -> left + "." + column + " = " + right + "." + column).collect(joining(" AND "));
+    }
+
+    /** A condition that holds for the rows whose columns match a row of a stage. */
+    static String within(List<String> columns, String stage) {
+        return "(" + SqlTable.quote(columns) + ") IN (SELECT " + SqlTable.quote(columns) + " FROM " + stage + ")";
+    }
+
+    void commit() {
+        flushed(() -> {
+ Jdbc.execute(connection, "COMMIT");
+ return connection;
+});
+        inTransaction = false;
+    }
+
+    void rollback() {
+        worker.reset();
+        try {
+            loader.discard();
+            if (inTransaction) {
+                Jdbc.execute(connection, "ROLLBACK");
+            }
+        } catch (SQLException e) {
+            // A database that has failed may have rolled back already. If not, closing the connection does.
+        }
+        inTransaction = false;
+    }
+
+    void afterLoad(List<String> tables) {
+        translate(dialect, () -> {
+            dialect.afterLoad(connection, tables);
+            return tables;
+        });
+    }
+
+    @Override
+    public void close() {
+        rollback();
+        worker.close();
+        translate(dialect, () -> {
+            connection.close();
+            return connection;
+        });
+    }
+}

@@ -1,0 +1,57 @@
+package dev.singer4j.sql;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Everything that is particular to one database. An instance serves one load or one look at the stored state. */
+public interface Dialect extends AutoCloseable {
+    Capabilities capabilities();
+
+    /** Names the destination in messages, without any secret. */
+    String place();
+
+    /**
+     * Creates the destination if need be, and waits for other loads. The lock is held until the connection and this
+     * dialect are closed. The connection is in auto-commit mode; the engine begins and commits with statements.
+     */
+    Connection connectForLoad() throws SQLException;
+
+    /** Empty if the destination does not exist. It must not be created. */
+    Optional<Connection> connectForReading() throws SQLException;
+
+    TypeMapping mapping(ColumnType type);
+
+    BulkLoader loader(Connection connection) throws SQLException;
+
+    /** The schema that holds the tables, or the temporary ones. */
+    String schema(boolean temporary);
+
+    /** The columns of whatever has this name in the schema, in lower case; empty if nothing has. */
+    List<String> columnsOf(Connection connection, String table) throws SQLException;
+
+    /** Changes a column to a type that holds all its values. Returns false, having done nothing, if it cannot. */
+    boolean widen(Connection connection, String table, SqlTable.SqlColumn column) throws SQLException;
+
+    /** What follows the columns in the CREATE TABLE of a child table, which is only ever read by its key. */
+    default String childTableOptions() {
+        return "";
+    }
+
+    /** Completes "Could not load into X: ...", with the remedy where there is one. */
+    default String explain(SQLException failure) {
+        return String.valueOf(failure.getMessage());
+    }
+
+    /** Called after a load's last commit, with the names of the tables of its streams. */
+    default void afterLoad(Connection connection, List<String> tables) throws SQLException {}
+
+    /** A table's name as it stands in a statement. */
+    default String qualify(String table, boolean temporary) {
+        return SqlTable.quote(schema(temporary)) + "." + SqlTable.quote(table);
+    }
+
+    @Override
+    default void close() {}
+}

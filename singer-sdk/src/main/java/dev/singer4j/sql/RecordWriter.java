@@ -1,0 +1,215 @@
+package dev.singer4j.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.RecordMessage;
+import dev.singer4j.schema.ContentHash;
+import dev.singer4j.schema.FieldType;
+import dev.singer4j.schema.Temporals;
+import dev.singer4j.state.CursorValue;
+import dev.singer4j.target.LoadMethod;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Takes a stream's records to its tables, under one set of rules. The tables exist from its construction on. */
+final class RecordWriter {
+    private final Workspace work;
+    private final Database db;
+    private final Layout layout;
+    private final LoadRules rules;
+    private final Evolution evolution;
+    private final Retirement retirement;
+    private final Rejects rejects;
+    private final Shaper shaper;
+    private final RowStamper stamper;
+    private final KeyedWriter keyedWriter;
+    private final List<String> requiredFields;
+    private final List<Column> requiredColumns;
+    private final List<Column> keyColumns;
+    private final List<Column> groupColumns;
+    private final long salt;
+    private final boolean startedEmpty;
+    private Set<Column> declaredColumns;
+    private @Nullable Column versionColumn;
+    private Batch batch = new Batch();
+
+    /** The layout must have a column for each required field. */
+    RecordWriter(Workspace work, Layout layout, LoadRules rules, FieldType declared, StreamLoad.Parts parts, boolean startedEmpty) {
+        this.work = work;
+        this.db = work.db;
+        this.layout = layout;
+        this.rules = rules;
+        this.evolution = parts.evolution();
+        this.retirement = parts.retirement();
+        this.rejects = parts.rejects();
+        this.startedEmpty = startedEmpty;
+        requiredFields = rules.requiredFields();
+        requiredColumns = layout.columns(requiredFields);
+        keyColumns = layout.keyColumns();
+        groupColumns = rules.method() == LoadMethod.REPLACE || work.replaying ? List.of() : layout.columns(rules.mergeKey());
+        salt = ContentHash.of(layout.stream);
+        RowBuilder builder = new RowBuilder(layout, work.run, new TypeChoice(db.dialect()), parts.hints(), rules.settings().get(LoadSettings.MAX_NESTING));
+        shaper = new Shaper(layout, rules, evolution, parts.hints(), builder, this::writeOut);
+        keyedWriter = layout.identity == Layout.Identity.HISTORY
+                ? new HistoryWriter(db, layout, rules, work.run, retirement)
+                : new MergeWriter(db, layout, rules, work.run, retirement);
+        declaredColumns = shaper.declare(declared);
+        stamper = new RowStamper(db, work.run, layout, rules, evolution);
+        evolution.store();
+    }
+
+    void declare(FieldType type) {
+        declaredColumns = shaper.declare(type);
+        evolution.store();
+    }
+
+    Set<Column> declaredColumns() {
+        return declaredColumns;
+    }
+
+    /** Why a record cannot be identified, in words that complete "The record ...". */
+    Optional<String> keyFault(ObjectNode record) {
+        for (int i = 0; i < requiredColumns.size(); i++) {
+            JsonNode value = record.path(requiredFields.get(i));
+            Column column = requiredColumns.get(i);
+            if (Json.isAbsent(value)) {
+                return Optional.of(missingKey(requiredFields.get(i)));
+            }
+            if (column.fit(value) == null || (value.isContainer() && !column.type.equals(ColumnType.JSON))) {
+                return Optional.of("has a value in its key field '" + requiredFields.get(i) + "' that does not fit the key's type, " + column.type);
+            }
+        }
+        return Optional.empty();
+    }
+
+    static String missingKey(String field) {
+        return "has no value in its key field '" + field + "'";
+    }
+
+    /** Writes a record that has no {@link #keyFault}, and returns whether any of it was loaded. */
+    boolean write(RecordMessage message, OptionalLong version) {
+        addVersionColumn(version);
+        Shaper.Outcome outcome = shaper.shape(message);
+        String action = outcome.mode() == Contract.Mode.EVOLVE ? "" : outcome.mode().name().toLowerCase(Locale.ROOT);
+        if (outcome.dropped()) {
+            reject(message, version, action, outcome.reason());
+            return false;
+        }
+        RowBuilder built = shaper.builder;
+        Object[] row = built.rows.get(0);
+        stamper.stamp(row, message);
+        if (versionColumn != null && version.isPresent()) {
+            row[versionColumn.index] = version.getAsLong();
+        }
+        if (!groupColumns.isEmpty()) {
+            batch.groups.add(new Key(Column.pick(groupColumns, row)));
+        }
+        Key key = keyColumns.isEmpty() ? null : new Key(Column.pick(keyColumns, row));
+        if (key == null) {
+            batch.inserts.add(built.rows, built.tables, 0);
+        } else {
+            addKeyed(key, outcome.record() == null ? message.record() : outcome.record(), built, version);
+        }
+        int bytes = built.bytes;
+        if (!action.isEmpty()) {
+            Object rowId = key == null ? row[requireNonNull(layout.root().rowId).index] : null;
+            bytes += rejects.add(message, action, outcome.reason(), rules.keys(), key, rowId);
+        }
+        work.holding(bytes);
+        return true;
+    }
+
+    private void addKeyed(Key key, ObjectNode record, RowBuilder built, OptionalLong version) {
+        Object[] row = built.rows.get(0);
+        if (layout.identity == Layout.Identity.HISTORY) {
+            row[layout.root().column(Column.ROW_HASH).index] = RowHash.of(layout.root(), record);
+        }
+        // With dedup_sort a replay is ordered by value, so a later arrival does not outdate a reject.
+        if (rules.dedupSort().isEmpty()) {
+            rejects.supersede(key);
+        }
+        Change.Action action = actionOf(record, row);
+        boolean isNew = startedEmpty && work.seenKeys.add(key.hash ^ salt);
+        if (isNew && action == Change.Action.WRITE) {
+            batch.inserts.add(built.rows, built.tables, 0);
+        } else {
+            CursorValue sort = rules.dedupSort().flatMap(field -> CursorValue.of(record.path(field))).orElse(null);
+            batch.changes.add(new Change(key, List.copyOf(built.rows), List.copyOf(built.tables), action, sort, version));
+        }
+    }
+
+    /** Only a time in {@code _sdc_deleted_at} marks a delete; false, 0 and "" do not. */
+    private Change.Action actionOf(ObjectNode record, Object[] row) {
+        JsonNode marker = record.get(Metadata.DELETED_AT.field);
+        Instant time = marker != null && marker.isString() ? Temporals.instant(marker.stringValue()) : null;
+        if (time == null) {
+            return Change.Action.WRITE;
+        }
+        int deletedAt = layout.column(Metadata.DELETED_AT.field).orElseThrow().index;
+        if (row[deletedAt] == null) {
+            row[deletedAt] = db.encode(ColumnType.TIMESTAMP, time.truncatedTo(ChronoUnit.MICROS));
+        }
+        boolean keyOnly = record.propertyStream().allMatch(field -> field.getValue().isNull()
+                || field.getKey().startsWith(Metadata.PREFIX)
+                || requiredFields.contains(field.getKey())
+                || rules.dedupSort().equals(Optional.of(field.getKey())));
+        return keyOnly ? Change.Action.DELETE_KEY : Change.Action.DELETE;
+    }
+
+    /** Keeps a record that is not loaded at all. Its stored row, if it has one, still counts as present. */
+    void reject(RecordMessage message, OptionalLong version, String action, String reason) {
+        Key key = null;
+        if (!keyColumns.isEmpty() && keyFault(message.record()).isEmpty()) {
+            addVersionColumn(version);
+            key = new Key(keyColumns.stream().map(column -> column.fit(message.record().path(column.path.get(0)))).toArray());
+            batch.rejected.add(new Change(key, List.of(), List.of(), Change.Action.WRITE, null, version));
+        }
+        work.holding(rejects.add(message, action, reason, rules.keys(), key, null));
+    }
+
+    private void addVersionColumn(OptionalLong version) {
+        if (versionColumn == null && version.isPresent()) {
+            versionColumn = addMetadata(Metadata.TABLE_VERSION);
+        }
+    }
+
+    Column addMetadata(Metadata metadata) {
+        writeOut();
+        Column column = evolution.metadata(metadata);
+        evolution.store();
+        return column;
+    }
+
+    void flush() {
+        if (batch.isEmpty()) {
+            return;
+        }
+        Batch full = batch;
+        batch = new Batch();
+        stamper.nextBatch();
+        db.inBackground(() -> {
+            full.inserts.write(db, layout);
+            if (!full.changes.isEmpty()) {
+                keyedWriter.write(full.changes);
+            }
+            retirement.keep(full.rejected);
+            if (!full.groups.isEmpty()) {
+                retirement.addGroups(groupColumns, full.groups);
+            }
+        });
+    }
+
+    void writeOut() {
+        flush();
+        db.await();
+    }
+}

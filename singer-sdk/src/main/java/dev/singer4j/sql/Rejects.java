@@ -1,0 +1,114 @@
+package dev.singer4j.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.RecordMessage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One stream's rows in {@code _singer_rejects}. A reject is superseded when a later record of its key is loaded. */
+final class Rejects {
+    static final String BAD_KEY = "bad_key";
+    static final String INVALID = "invalid";
+
+    private static final List<SqlTable.SqlColumn> KEY_HASH = List.of(new SqlTable.SqlColumn("key_hash", ColumnType.INTEGER));
+    private static final int SUPERSEDED = Bookkeeping.REJECTS.columns().size() - 1;
+
+    private final Database db;
+    private final LoadRun run;
+    private final String stream;
+    private final KeyFilter rejectedKeys;
+    private final long firstSupersedable;
+    private final Map<String, Long> counts = new TreeMap<>();
+    private final Map<Long, List<Object[]>> waitingByKey = new HashMap<>();
+    private List<Object[]> waiting = new ArrayList<>();
+    private Set<Long> superseded = new HashSet<>();
+    private String firstReason = "";
+
+    /** During a replay, the rejects that wait their turn are later than the one being loaded, and are left alone. */
+    Rejects(Database db, LoadRun run, String stream, KeyFilter rejectedKeys, boolean replaying) {
+        this.db = db;
+        this.run = run;
+        this.stream = stream;
+        this.rejectedKeys = rejectedKeys;
+        this.firstSupersedable = replaying ? run.firstId() : 0;
+        db.query("SELECT key_hash FROM " + db.name(Bookkeeping.REJECTS) + " WHERE " + open() + " AND key_hash IS NOT NULL", row -> rejectedKeys.add(row.getLong(1)), db.storable(stream));
+    }
+
+    private String open() {
+        return "stream = ? AND NOT superseded AND reject_id >= " + firstSupersedable;
+    }
+
+    /**
+     * Keeps a record whole, and returns roughly the memory that takes.
+     *
+     * @param rowId the row that holds what was loaded of it, where no key identifies that
+     */
+    int add(RecordMessage message, String action, String reason, List<String> keyFields, @Nullable Key key, @Nullable Object rowId) {
+        String record = Json.exactText(message.record());
+        Object[] row = Bookkeeping.row(db, Bookkeeping.REJECTS, run.nextId(), run.id, stream, message.line(), action, "The record " + reason + ".", record,
+                message.version().isPresent() ? message.version().getAsLong() : null, Json.text(Json.array(keyFields)), key == null ? null : key.hash, rowId, false);
+        waiting.add(row);
+        if (key != null) {
+            rejectedKeys.add(key.hash);
+            waitingByKey.computeIfAbsent(key.hash, hash -> new ArrayList<>(1)).add(row);
+        }
+        firstReason = counts.isEmpty() ? message.place() + " " + reason : firstReason;
+        counts.merge(action, 1L, Long::sum);
+        run.rejected++;
+        return record.length() + 2 * reason.length();
+    }
+
+    void supersede(Key key) {
+        if (rejectedKeys.mayContain(key.hash)) {
+            superseded.add(key.hash);
+            Object yes = db.encode(ColumnType.BOOLEAN, true);
+            Optional.ofNullable(waitingByKey.remove(key.hash)).ifPresent(rows -> rows.forEach(row -> row[SUPERSEDED] = yes));
+        }
+    }
+
+    /** A complete extract has said the last word on every record that earlier loads rejected. */
+    void supersedeEarlierLoads() {
+        markSuperseded("load_id <> " + run.id);
+    }
+
+    private void markSuperseded(String condition) {
+        db.execute("UPDATE " + db.name(Bookkeeping.REJECTS) + " SET superseded = true WHERE " + open() + " AND " + condition, db.storable(stream));
+    }
+
+    void flush() {
+        if (waiting.isEmpty() && superseded.isEmpty()) {
+            return;
+        }
+        List<Object[]> rows = waiting;
+        Set<Long> hashes = superseded;
+        waiting = new ArrayList<>();
+        superseded = new HashSet<>();
+        waitingByKey.clear();
+        db.inBackground(() -> {
+            if (!hashes.isEmpty()) {
+                markSuperseded(Database.within(List.of("key_hash"), db.stage(KEY_HASH, hashes.stream().map(hash -> new Object[] {hash}).toList())));
+            }
+            db.insert(Bookkeeping.REJECTS, rows);
+        });
+    }
+
+    boolean any() {
+        return !counts.isEmpty();
+    }
+
+    void summarize() {
+        if (any()) {
+            String actions = counts.entrySet().stream().map(count -> count.getValue() + " " + count.getKey()).collect(joining(", "));
+            run.log().warn("Stream '" + stream + "' has new records in " + Bookkeeping.REJECTS.name() + " (" + actions + "), which --replay-rejects tries again. " + firstReason + ".");
+        }
+    }
+}

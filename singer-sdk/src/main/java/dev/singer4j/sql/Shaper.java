@@ -1,0 +1,107 @@
+package dev.singer4j.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.singer4j.protocol.RecordMessage;
+import dev.singer4j.schema.FieldType;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Brings a stream's tables and its records to fit each other, as far as the contract allows. */
+final class Shaper {
+    /**
+     * What became of a record. Unless it was dropped, its rows are in the builder.
+     *
+     * @param record what is left of it, if a part was discarded
+     */
+    record Outcome(boolean dropped, Contract.Mode mode, String reason, @Nullable ObjectNode record) {
+        static final Outcome WHOLE = new Outcome(false, Contract.Mode.EVOLVE, "", null);
+    }
+
+    private final Layout layout;
+    private final LoadRules rules;
+    private final Evolution evolution;
+    private final TypeHints hints;
+    private final Runnable writeOut;
+    private final int maxNesting;
+    final RowBuilder builder;
+
+    /** {@code writeOut} writes every waiting row, which has to precede any change to the layout. */
+    Shaper(Layout layout, LoadRules rules, Evolution evolution, TypeHints hints, RowBuilder builder, Runnable writeOut) {
+        this.layout = layout;
+        this.rules = rules;
+        this.evolution = evolution;
+        this.hints = hints;
+        this.builder = builder;
+        this.writeOut = writeOut;
+        this.maxNesting = rules.settings().get(LoadSettings.MAX_NESTING);
+    }
+
+    /** Adds to the layout what a schema declares, and returns the columns that it lists. What a contract discards is left out. */
+    Set<Column> declare(FieldType type) {
+        while (true) {
+            Declaration declaration = new Declaration(layout, type, hints, maxNesting);
+            List<Need> allowed = declaration.needs().stream()
+                    .filter(need -> judge(need, "The SCHEMA of stream '" + layout.stream + "'") == Contract.Mode.EVOLVE)
+                    .toList();
+            if (allowed.isEmpty()) {
+                return declaration.columns();
+            }
+            writeOut.run();
+            evolution.meet(allowed, rules.requiredFields());
+        }
+    }
+
+    Outcome shape(RecordMessage message) {
+        return builder.build(message.record()) ? Outcome.WHOLE : reshape(message);
+    }
+
+    private Outcome reshape(RecordMessage message) {
+        Outcome outcome = Outcome.WHOLE;
+        ObjectNode record = rules.contract().discards() ? message.record().deepCopy() : message.record();
+        while (!builder.build(record)) {
+            boolean pruned = false;
+            for (Need need : builder.needs) {
+                Contract.Mode mode = judge(need, message.place());
+                Need.Site site = requireNonNull(need.site());
+                if (mode == Contract.Mode.DISCARD_ROW && site.list() == null && !need.isTable()) {
+                    return new Outcome(true, mode, need.describe(), null);
+                }
+                if (mode != Contract.Mode.EVOLVE) {
+                    prune(need, site, mode);
+                    outcome = new Outcome(false, mode, need.describe(), record);
+                    pruned = true;
+                }
+            }
+            if (!pruned) {
+                writeOut.run();
+                evolution.meet(builder.needs, rules.requiredFields());
+                evolution.store();
+            }
+        }
+        return outcome;
+    }
+
+    private Contract.Mode judge(Need need, String subject) {
+        Contract.Verdict verdict = rules.contract().judge(need);
+        if (verdict.mode() == Contract.Mode.FREEZE) {
+            throw Contract.violation(subject, need, verdict);
+        }
+        return verdict.mode();
+    }
+
+    /** Under discard_row, a new table's rows are the list itself, and the parent still loads. */
+    private static void prune(Need need, Need.Site site, Contract.Mode mode) {
+        if (mode == Contract.Mode.DISCARD_ROW && !need.isTable()) {
+            requireNonNull(site.list()).set(site.position(), MissingNode.getInstance());
+        } else if (site.holder() != null) {
+            site.holder().remove(need.slot().path.get(need.slot().path.size() - 1));
+        } else {
+            requireNonNull(site.list()).set(site.position(), NullNode.getInstance());
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.singer4j.sql;
+
+import dev.singer4j.DataException;
+import dev.singer4j.ExternalException;
+import dev.singer4j.config.Spelling;
+import dev.singer4j.target.Checkpoint;
+import dev.singer4j.target.Destination;
+import dev.singer4j.target.LoadMethod;
+import dev.singer4j.target.StreamHeader;
+import dev.singer4j.target.TargetContext;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A database as a target's destination: rows, layout and state change in one transaction. */
+final class SqlDestination implements Destination {
+    private final Dialect dialect;
+    private final TargetContext context;
+    private final Database db;
+    private final Workspace work;
+    private final Checkpoint initial;
+    private final Set<String> lostStreams = new HashSet<>();
+
+    /** Takes over the dialect, and closes it. */
+    SqlDestination(Dialect dialect, TargetContext context, boolean replaying) {
+        this.dialect = dialect;
+        this.context = context;
+        Database opened = null;
+        try {
+            opened = Database.forLoad(dialect);
+            db = opened;
+            work = new Workspace(db, context, replaying);
+            initial = Bookkeeping.checkpoint(db, context.stateId());
+        } catch (RuntimeException e) {
+            try (dialect; Database unused = opened) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public Checkpoint checkpoint() {
+        return initial;
+    }
+
+    Workspace workspace() {
+        return work;
+    }
+
+    @Override
+    public StreamLoad open(StreamHeader header) {
+        Optional<Registry.Found> found = work.registry.find(header.name());
+        if (found.isPresent() && found.get().needsReload() && mayHaveResumed(header)) {
+            lostStreams.add(header.name());
+            throw new DataException("Stream '" + header.name() + "' has to be read from its start, because " + Adoption.loss(found.get())
+                    + "; its bookmark is now cleared, so run the tap again with the state from --print-state.");
+        }
+        StreamLoad stream = new StreamLoad(work, header, found);
+        work.streams.add(stream);
+        return stream;
+    }
+
+    /** A tap without markers does not say where it started, so a stored position is assumed to have been used. */
+    private boolean mayHaveResumed(StreamHeader header) {
+        if (header.marker().isPresent()) {
+            return header.resumed();
+        }
+        boolean alwaysWhole = initial.methodOf(header.name()).equals(Optional.of(LoadMethod.REPLACE));
+        return !alwaysWhole && !initial.without(header.name()::equals).equals(initial);
+    }
+
+    @Override
+    public void commit(Checkpoint checkpoint, boolean last) {
+        work.flush();
+        db.await();
+        work.streams.forEach(StreamLoad::beforeCommit);
+        Bookkeeping.store(db, context.stateId(), checkpoint, work.run.id);
+        work.run.beforeCommit(last);
+        db.commit();
+        if (last) {
+            warnOfUnknownStreams(checkpoint);
+        }
+    }
+
+    private void warnOfUnknownStreams(Checkpoint checkpoint) {
+        Collection<String> known = checkpoint.streams().propertyNames();
+        for (String name : context.config().find(LoadSettings.STREAMS).orElse(Map.of()).keySet()) {
+            if (!known.contains(name)) {
+                context.log().warn("The setting 'streams' names '" + name + "', which the tap did not send"
+                        + Spelling.closest(name, known).map(close -> "; did you mean '" + close + "'?").orElse("."));
+            }
+        }
+    }
+
+    @Override
+    public void succeed() {
+        db.afterLoad(work.streams.stream().map(StreamLoad::layout).filter(Layout::exists).flatMap(layout -> layout.tables.stream()).map(table -> table.name).toList());
+    }
+
+    @Override
+    public void fail(String reason) {
+        db.rollback();
+        try {
+            if (!lostStreams.isEmpty()) {
+                Bookkeeping.store(db, context.stateId(), Bookkeeping.checkpoint(db, context.stateId()).without(lostStreams::contains), work.run.id);
+            }
+            work.run.markFailed(reason);
+            db.commit();
+        } catch (ExternalException e) {
+            context.log().debug("The failure could not be recorded; the next load will do that. " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        try (dialect) {
+            db.close();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.singer4j.sql;
+
+import dev.singer4j.cli.Flag;
+import dev.singer4j.cli.Invocation;
+import dev.singer4j.config.Setting;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.target.Checkpoint;
+import dev.singer4j.target.Destination;
+import dev.singer4j.target.LoadMethod;
+import dev.singer4j.target.Target;
+import dev.singer4j.target.TargetContext;
+import java.time.Clock;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The base of every database target. A subclass supplies its connection settings and a {@link Dialect}, nothing more. */
+public abstract class SqlTarget extends Target {
+    private static final Flag REPLAY = new Flag("--replay-rejects", "", "Load the records in _singer_rejects under the present settings.");
+
+    protected SqlTarget(String name, String description, List<Setting<?>> settings) {
+        super(name, description, LoadSettings.after(settings));
+    }
+
+    /** A new dialect for these settings. It does not connect yet. */
+    protected abstract Dialect dialect(TargetContext context);
+
+    @Override
+    protected final Destination open(TargetContext context) {
+        return new SqlDestination(dialect(context), context, false);
+    }
+
+    /** Leaves out the positions of streams that have to be read whole: replaced ones, and those whose tables are gone. */
+    @Override
+    public final JsonNode storedState(TargetContext context) {
+        try (Dialect dialect = dialect(context); Database db = Database.forReading(dialect).orElse(null)) {
+            if (db == null || !Bookkeeping.exists(db)) {
+                return Json.object();
+            }
+            Checkpoint checkpoint = Bookkeeping.checkpoint(db, context.stateId());
+            Registry registry = new Registry(db);
+            Set<String> whole = new HashSet<>();
+            for (String stream : checkpoint.streams().propertyNames()) {
+                Optional<LoadMethod> method = StreamSettings.of(context.config(), stream, Json.object()).find(LoadSettings.LOAD_METHOD).or(() -> checkpoint.methodOf(stream));
+                if (method.equals(Optional.of(LoadMethod.REPLACE)) || registry.find(stream).filter(Registry.Found::needsReload).isPresent()) {
+                    whole.add(stream);
+                }
+            }
+            return checkpoint.without(whole::contains).state();
+        }
+    }
+
+    @Override
+    protected final List<Flag> flags() {
+        return Stream.concat(super.flags().stream(), Stream.of(REPLAY)).toList();
+    }
+
+    @Override
+    protected final List<String> capabilities() {
+        return Stream.concat(super.capabilities().stream(), Stream.of("activate-version", "soft-delete", "hard-delete", "schema-flattening")).toList();
+    }
+
+    @Override
+    protected final void execute(Invocation invocation) {
+        if (!invocation.arguments().has(REPLAY)) {
+            super.execute(invocation);
+            return;
+        }
+        TargetContext context = new TargetContext(invocation.config(), invocation.log(), Clock.systemUTC());
+        try (SqlDestination destination = new SqlDestination(dialect(context), context, true)) {
+            reportingFailure(destination, context, new Replay(destination, context)::run);
+        }
+    }
+}

@@ -1,0 +1,356 @@
+package dev.singer4j.sql;
+
+import dev.singer4j.DataException;
+import dev.singer4j.ProtocolException;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.RecordMessage;
+import dev.singer4j.protocol.SchemaMessage;
+import dev.singer4j.schema.FieldType;
+import dev.singer4j.target.LoadMethod;
+import dev.singer4j.target.StreamHeader;
+import dev.singer4j.target.StreamSink;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One stream's load from its first message to its end: setting up its tables, and deciding what may be retired. */
+final class StreamLoad implements StreamSink {
+    /** What outlives a change of rules within the run. */
+    record Parts(Evolution evolution, Retirement retirement, Rejects rejects, TypeHints hints) {}
+
+    private static final String PROOF = "use `singer run`, or set trust_end_of_input if the pipe fails whenever the tap does";
+
+    private final Workspace work;
+    private final Layout layout;
+    private final Parts parts;
+    private final boolean hadRows;
+    private final boolean refusedTable;
+    private LoadRules rules;
+    private FieldType declared;
+    private @Nullable RecordWriter writer;
+    private long loaded;
+    private boolean anyRecord;
+    private boolean changedSinceCommit = true;
+    private OptionalLong lastRecordVersion = OptionalLong.empty();
+    private OptionalLong awaitedVersion = OptionalLong.empty();
+    private boolean activated;
+
+    StreamLoad(Workspace work, StreamHeader header, Optional<Registry.Found> found) {
+        this.work = work;
+        layout = work.adoption.layoutFor(header.name(), found);
+        boolean known = !layout.root().columns.isEmpty();
+        rules = rulesFor(header);
+        declared = declaredBy(header);
+        hadRows = layout.exists() && work.db.any(work.db.name(layout.root().name));
+        TypeHints hints = new TypeHints(rules.settings());
+        Adoption.applyHints(layout, hints);
+        parts = new Parts(
+                new Evolution(layout, work.db, work.run, work.registry, hints),
+                new Retirement(work.db, layout, work.run),
+                new Rejects(work.db, work.run, header.name(), work.rejectedKeys, work.replaying),
+                hints);
+        header.tap().ifPresent(this::claim);
+        refusedTable = !known && rules.contract().tables() != Contract.Mode.EVOLVE;
+        if (refusedTable && rules.contract().tables() == Contract.Mode.FREEZE) {
+            throw new DataException("Stream '" + header.name() + "' needs the new table " + layout.root().name + ", but schema_contract has 'tables' frozen; relax it and run again, and nothing is skipped.");
+        }
+        if (replaces() && known) {
+            work.adoption.checkIdentity(layout, rules);
+            parts.retirement().removeAll();
+        }
+        startWriter(Json.object());
+    }
+
+    private LoadRules rulesFor(StreamHeader header) {
+        return LoadRules.of(work.config, header, Optional.of(layout));
+    }
+
+    private static FieldType declaredBy(StreamHeader header) {
+        return header.schema().map(schema -> FieldType.parse(schema.schema())).orElse(FieldType.ANY);
+    }
+
+    private void claim(String tap) {
+        if (hadRows && !layout.tap.isEmpty() && !layout.tap.equals(tap)) {
+            throw StreamHeader.sharedByTwoTaps(layout.stream, layout.tap, tap);
+        }
+        layout.tap = tap;
+        parts.evolution().touch();
+    }
+
+    private boolean replaces() {
+        return rules.method() == LoadMethod.REPLACE && !work.replaying;
+    }
+
+    /** Creates the tables, unless the type of a key is yet to be seen in a record. Returns that key. */
+    private Optional<String> startWriter(ObjectNode sample) {
+        if (refusedTable) {
+            return Optional.empty();
+        }
+        boolean known = !layout.root().columns.isEmpty();
+        if (known) {
+            work.adoption.checkIdentity(layout, rules);
+        }
+        Map<String, ColumnType> newKeys = new LinkedHashMap<>();
+        for (String field : rules.requiredFields()) {
+            if (layout.column(field).isEmpty()) {
+                Optional<ColumnType> type = keyType(field, sample.path(field));
+                if (type.isEmpty()) {
+                    return Optional.of(field);
+                }
+                newKeys.put(field, type.get());
+            }
+        }
+        newKeys.forEach((field, type) -> parts.evolution().addBase(layout.root(), List.of(field), type));
+        setIdentity();
+        writer = new RecordWriter(work, layout, rules, declared, parts, (!hadRows || replaces()) && loaded == 0);
+        if (!rules.mergeKey().isEmpty() && !rules.mergeKey().equals(layout.indexedFields)) {
+            work.db.index(layout.root().name, Column.names(layout.columns(rules.mergeKey())), false, "");
+            layout.indexedFields = rules.mergeKey();
+        }
+        parts.evolution().touch();
+        return Optional.empty();
+    }
+
+    private Optional<ColumnType> keyType(String field, JsonNode sample) {
+        return parts.hints().find(layout.root(), List.of(field))
+                .or(() -> declared.fields().getOrDefault(field, FieldType.ANY).kinds().stream().findFirst().map(ColumnType::of))
+                .or(() -> Json.isAbsent(sample) ? Optional.empty() : Optional.of(new TypeChoice(work.db.dialect()).typeFor(sample, true)));
+    }
+
+    private void setIdentity() {
+        Table root = layout.root();
+        if (layout.identity != rules.identity()) {
+            if (layout.exists()) {
+                parts.evolution().store();
+                work.adoption.addKey(layout, rules.keys());
+            }
+            layout.identity = rules.identity();
+            layout.keys = rules.keys();
+        }
+        if (root.link == null && rules.method() == LoadMethod.MERGE && layout.keys.size() == 1) {
+            root.link = layout.keyColumns().get(0);
+        }
+        // A replay needs to find a row that was loaded in part.
+        if (layout.identity == Layout.Identity.HISTORY || (layout.identity == Layout.Identity.NONE && rules.contract().discards())) {
+            parts.evolution().system(root, Column.ROW_ID, ColumnType.INTEGER);
+        }
+    }
+
+    @Override
+    public void describe(SchemaMessage schema) {
+        StreamHeader header = new StreamHeader(layout.stream, Optional.of(schema));
+        LoadRules next = rulesFor(header);
+        declared = declaredBy(header);
+        changedSinceCommit = true;
+        if (writer != null && next.keys().equals(rules.keys()) && next.method() == rules.method()) {
+            writer.declare(declared);
+            return;
+        }
+        if (next.method() != rules.method() && (next.method() == LoadMethod.REPLACE || rules.method() == LoadMethod.REPLACE)) {
+            throw new ProtocolException("Stream '" + layout.stream + "' changes from " + rules.method().word() + " to " + next.method().word() + " within one run; set its load_method.");
+        }
+        writeOut();
+        rules = next;
+        writer = null;
+        startWriter(Json.object());
+    }
+
+    @Override
+    public void write(RecordMessage message) {
+        Optional<String> fault = writer == null ? startWriter(message.record()).map(RecordWriter::missingKey) : Optional.empty();
+        if (fault.isEmpty() && writer != null) {
+            fault = writer.keyFault(message.record());
+        }
+        if (fault.isPresent()) {
+            refuse(message, Rejects.BAD_KEY, fault.get());
+        } else if (writer == null) {
+            keep(message, rules.contract().tables().name().toLowerCase(Locale.ROOT), "needs the new table " + layout.root().name);
+        } else if (writer.write(message, received(message))) {
+            loaded++;
+        }
+    }
+
+    /** Counts a record, and returns its version: its own, or the one announced before it. */
+    private OptionalLong received(RecordMessage message) {
+        work.run.records++;
+        anyRecord = true;
+        changedSinceCommit = true;
+        activated = false;
+        lastRecordVersion = message.version().isPresent() ? message.version() : awaitedVersion;
+        return lastRecordVersion;
+    }
+
+    @Override
+    public void reject(RecordMessage message, String fault) {
+        refuse(message, Rejects.INVALID, fault);
+    }
+
+    private void refuse(RecordMessage message, String action, String fault) {
+        if (rules.settings().get(LoadSettings.ON_BAD_RECORD) == LoadSettings.OnBadRecord.FAIL && !work.replaying) {
+            throw new DataException(message.place() + " " + fault + "; fix the source, or set on_bad_record to quarantine.");
+        }
+        keep(message, action, fault);
+    }
+
+    private void keep(RecordMessage message, String action, String reason) {
+        OptionalLong version = received(message);
+        if (writer == null) {
+            work.holding(parts.rejects().add(message, action, reason, rules.keys(), null, null));
+        } else {
+            writer.reject(message, version, action, reason);
+        }
+    }
+
+    /** Removes the rows that hold parts of records which are about to be replayed whole. */
+    void removeRows(List<Object[]> rowIds) {
+        writeOut();
+        if (!rowIds.isEmpty() && layout.root().rowId != null) {
+            parts.retirement().remove(Database.within(List.of(Column.ROW_ID), work.db.stage(List.of(layout.root().rowId.sql()), rowIds)));
+        }
+    }
+
+    @Override
+    public void activate(long version) {
+        if (!rules.settings().get(LoadSettings.ACTIVATE_VERSION)) {
+            return;
+        }
+        boolean followsItsRecords = anyRecord && !activated && lastRecordVersion.orElse(version) == version;
+        if (followsItsRecords) {
+            retireOtherVersions(version);
+            activated = true;
+        }
+        awaitedVersion = followsItsRecords ? OptionalLong.empty() : OptionalLong.of(version);
+    }
+
+    private void retireOtherVersions(long version) {
+        if (writer != null) {
+            writer.addMetadata(Metadata.TABLE_VERSION);
+            parts.retirement().adoptVersion(version);
+            retire(writer, Retirement.ofOtherVersion(version));
+        }
+    }
+
+    private void retire(RecordWriter open, String condition) {
+        if (!rules.removesRetired() && layout.identity != Layout.Identity.HISTORY) {
+            open.addMetadata(Metadata.DELETED_AT);
+        }
+        parts.retirement().retire(condition, rules.removesRetired());
+        changedSinceCommit = true;
+    }
+
+    @Override
+    public boolean holdsCommits() {
+        // After a crash in the middle of a group, the next run would replace the first part with the second.
+        return (replaces() && !activated) || (!rules.mergeKey().isEmpty() && anyRecord);
+    }
+
+    @Override
+    public void finish(boolean proven) {
+        writeOut();
+        if (replaces()) {
+            checkReplacement(proven || activated);
+        }
+        if (writer != null) {
+            retireAbsent(writer, proven);
+            reportUndeclared(writer.declaredColumns());
+        }
+        if ((replaces() || rules.snapshot()) && (proven || activated)) {
+            parts.rejects().supersedeEarlierLoads();
+        }
+        parts.rejects().summarize();
+        for (Table table : layout.tables) {
+            table.settled |= table.columns.stream().anyMatch(column -> column.role == Column.Role.BASE && !layout.keys.containsAll(column.path)) || loaded > 0;
+        }
+        parts.evolution().touch();
+    }
+
+    private void checkReplacement(boolean proven) {
+        if (hadRows && !proven) {
+            throw new DataException("Nothing proves that the tap finished stream '" + layout.stream + "', so the table " + layout.root().name + " keeps its old rows; " + PROOF + ".");
+        }
+        if (hadRows && anyRecord && loaded == 0) {
+            throw new DataException("Every record of stream '" + layout.stream + "' was rejected, so the table " + layout.root().name + " keeps its old rows; relax the schema_contract, or fix the source.");
+        }
+    }
+
+    private void retireAbsent(RecordWriter open, boolean proven) {
+        Retirement retirement = parts.retirement();
+        retirement.inReplacedGroup().ifPresent(condition -> retirement.retire(condition, true));
+        boolean snapshot = rules.snapshot() && (rules.method() == LoadMethod.MERGE || rules.method() == LoadMethod.SCD2);
+        if (proven) {
+            awaitedVersion.ifPresent(this::retireOtherVersions);
+            if (snapshot && hadRows) {
+                retire(open, retirement.absent());
+            }
+            return;
+        }
+        if (awaitedVersion.isPresent() && hadRows) {
+            open.addMetadata(Metadata.TABLE_VERSION);
+        }
+        if (hadRows && ((snapshot && retirement.anyLive(retirement.absent()))
+                || (awaitedVersion.isPresent() && retirement.anyLive(Retirement.ofOtherVersion(awaitedVersion.getAsLong()))))) {
+            work.run.log().warn("Nothing proves that the tap finished stream '" + layout.stream + "', so no row was retired; " + PROOF + ".");
+        }
+    }
+
+    /** Names what the settings or the earlier schemas expected, and this run did not have. */
+    private void reportUndeclared(Set<Column> nowDeclared) {
+        if (loaded == 0 || work.replaying) {
+            return;
+        }
+        Stream.concat(parts.hints().unused().stream(), rules.dedupSort().filter(field -> layout.column(field).isEmpty()).stream())
+                .filter(field -> !work.config.find(LoadSettings.COLUMNS).orElse(Map.of()).containsKey(field))
+                .forEach(field -> work.run.log().warn("The settings of stream '" + layout.stream + "' name the field '" + field + "', which it does not have."));
+        for (Table table : declared.fields().isEmpty() ? List.<Table>of() : layout.tables) {
+            for (Column column : table.columns) {
+                if (column.declared && !nowDeclared.contains(column)) {
+                    work.run.report("Table " + table.name + ": the tap no longer declares the column " + column.name + ", which is kept.", true);
+                }
+                column.declared = nowDeclared.contains(column);
+            }
+        }
+    }
+
+    @Override
+    public boolean hasRows() {
+        return hadRows;
+    }
+
+    @Override
+    public LoadMethod method() {
+        return rules.method();
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    void flush() {
+        if (writer != null) {
+            writer.flush();
+        }
+        parts.rejects().flush();
+    }
+
+    private void writeOut() {
+        flush();
+        work.db.await();
+    }
+
+    void beforeCommit() {
+        if (changedSinceCommit && layout.exists() && layout.hadRows != work.db.any(work.db.name(layout.root().name))) {
+            layout.hadRows = !layout.hadRows;
+            parts.evolution().touch();
+        }
+        changedSinceCommit = false;
+        parts.evolution().beforeCommit();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.singer4j.sql;
+
+import dev.singer4j.config.Config;
+import dev.singer4j.target.TargetContext;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the streams of one load share. */
+final class Workspace {
+    private static final int MAX_WAITING_BYTES = 24 << 20;
+
+    final Database db;
+    final LoadRun run;
+    final Registry registry;
+    final Adoption adoption;
+    final Config config;
+    final boolean replaying;
+    final KeyFilter seenKeys = new KeyFilter();
+    final KeyFilter rejectedKeys = new KeyFilter();
+    final List<StreamLoad> streams = new ArrayList<>();
+
+    private final int batchBytes;
+    private long waitingBytes;
+
+    Workspace(Database db, TargetContext context, boolean replaying) {
+        this.db = db;
+        this.config = context.config();
+        this.replaying = replaying;
+        Bookkeeping.createIfAbsent(db);
+        registry = new Registry(db);
+        run = new LoadRun(db, context);
+        adoption = new Adoption(db, registry, run);
+        batchBytes = db.dialect().capabilities().batchBytes();
+    }
+
+    /** Counts memory held by waiting rows, and writes them all when there is enough. */
+    void holding(int bytes) {
+        waitingBytes += bytes;
+        if (waitingBytes > batchBytes && waitingBytes > Math.min(MAX_WAITING_BYTES, (long) batchBytes * streams.size() / 4)) {
+            flush();
+        }
+    }
+
+    void flush() {
+        streams.forEach(StreamLoad::flush);
+        waitingBytes = 0;
+    }
+}

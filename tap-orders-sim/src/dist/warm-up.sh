@@ -1,0 +1,2 @@
+echo '{}' >empty.json
+"$1" --config empty.json --state empty.json

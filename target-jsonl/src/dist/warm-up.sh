@@ -1,0 +1,2 @@
+echo '{"destination_path": "out"}' >config.json
+"$1" --config config.json <sample.singer

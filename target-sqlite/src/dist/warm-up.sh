@@ -1,0 +1,2 @@
+echo '{"database": "sample.db"}' >config.json
+"$1" --config config.json <sample.singer

@@ -1,0 +1,149 @@
+package dev.singer4j.sqlite;
+
+import dev.singer4j.sql.BulkLoader;
+import dev.singer4j.sql.Capabilities;
+import dev.singer4j.sql.ColumnType;
+import dev.singer4j.sql.Dialect;
+import dev.singer4j.sql.Encodings;
+import dev.singer4j.sql.Jdbc;
+import dev.singer4j.sql.SqlTable;
+import dev.singer4j.sql.TypeMapping;
+import dev.singer4j.target.LockFile;
+import dev.singer4j.target.TargetContext;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteOpenMode;
+
+/** SQLite, in WAL mode so that readers go on during a load, and with every commit synced. */
+final class SqliteDialect implements Dialect {
+    /** 2,000 columns is the limit of a default build, so any other tool can open the file. */
+    private static final Capabilities CAPABILITIES = new Capabilities(2000, 1024, Set.of(), "sqlite_", 1 << 20, true, "BEGIN IMMEDIATE", "DELETE FROM");
+
+    private static final int BUSY = 5;
+    private static final int READ_ONLY = 8;
+    private static final int IO_ERROR = 10;
+    private static final int FULL = 13;
+    private static final int CANNOT_OPEN = 14;
+    private static final int NOT_A_DATABASE = 26;
+
+    private final Path file;
+    private final TargetContext context;
+    private @Nullable LockFile lock;
+
+    SqliteDialect(Path file, TargetContext context) {
+        this.file = file;
+        this.context = context;
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return CAPABILITIES;
+    }
+
+    @Override
+    public String place() {
+        return file.toString();
+    }
+
+    @Override
+    public Connection connectForLoad() throws SQLException {
+        // SQLite's own lock ends with each transaction, which would let another load in between two commits.
+        lock = LockFile.beside(file);
+        context.awaitLock(place(), lock::tryLock);
+        return connect(new SQLiteConfig(), "page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "fullfsync = true", "cache_size = -49152");
+    }
+
+    @Override
+    public Optional<Connection> connectForReading() throws SQLException {
+        SQLiteConfig config = new SQLiteConfig();
+        config.resetOpenMode(SQLiteOpenMode.CREATE);
+        return Files.notExists(file) ? Optional.empty() : Optional.of(connect(config, "query_only = true"));
+    }
+
+    private Connection connect(SQLiteConfig config, String... pragmas) throws SQLException {
+        SqliteLibrary.load();
+        config.setBusyTimeout((int) context.lockTimeout().toMillis());
+        config.setGetGeneratedKeys(false);
+        // The engine uses the connection from one thread at a time.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
+        // As a URI, a path may hold '?' and the like.
+        Connection connection = config.createConnection("jdbc:sqlite:file:" + file.toAbsolutePath().toUri().getRawPath());
+        try (Statement statement = connection.createStatement()) {
+            for (String pragma : pragmas) {
+                statement.execute("PRAGMA " + pragma);
+            }
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+        return connection;
+    }
+
+    @Override
+    public TypeMapping mapping(ColumnType type) {
+        return switch (type.family()) {
+            case BOOLEAN -> new TypeMapping("BOOLEAN", value -> (Boolean) value ? 1L : 0L);
+            case INTEGER -> TypeMapping.of("INTEGER");
+            // SQLite would store NaN as null.
+            case NUMBER -> new TypeMapping("REAL", value -> value instanceof Double special && special.isNaN() ? null : Encodings.toDouble(value));
+            // Any numeric affinity would round a long decimal.
+            case DECIMAL -> new TypeMapping("TEXT", value -> ((BigDecimal) value).toPlainString());
+            case DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP -> new TypeMapping("TEXT", Encodings::toIsoText);
+            case TEXT, JSON, RAW -> TypeMapping.of("TEXT");
+        };
+    }
+
+    @Override
+    public BulkLoader loader(Connection connection) {
+        return new MultiRowLoader(connection, this);
+    }
+
+    @Override
+    public String schema(boolean temporary) {
+        return temporary ? "temp" : "main";
+    }
+
+    @Override
+    public List<String> columnsOf(Connection connection, String table) throws SQLException {
+        return Jdbc.texts(connection, "SELECT lower(name) FROM pragma_table_xinfo(?, 'main')", table);
+    }
+
+    /** An INTEGER column already keeps a fraction as it is. */
+    @Override
+    public boolean widen(Connection connection, String table, SqlTable.SqlColumn column) {
+        return column.type().family() == ColumnType.Family.NUMBER;
+    }
+
+    @Override
+    public String childTableOptions() {
+        return " WITHOUT ROWID";
+    }
+
+    @Override
+    public String explain(SQLException failure) {
+        return switch (failure.getErrorCode() & 0xff) {
+            case BUSY -> "another program has kept it locked for " + context.lockTimeout().toSeconds() + " s; close that program, or raise lock_timeout";
+            case FULL -> "the disk is full; free some space, and run again";
+            case IO_ERROR -> "the disk is full or failing; free some space, and run again";
+            case READ_ONLY, CANNOT_OPEN -> "it cannot be opened for writing; check the permissions of the file and its folder";
+            case NOT_A_DATABASE -> "it is not a SQLite database; check the setting 'database'";
+            default -> Dialect.super.explain(failure);
+        };
+    }
+
+    @Override
+    public void close() {
+        if (lock != null) {
+            lock.close();
+        }
+    }
+}
