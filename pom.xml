@@ -21,11 +21,14 @@
     <module>tap-orders-sim</module>
     <module>target-jsonl</module>
     <module>target-sqlite</module>
+    <module>target-duckdb</module>
+    <module>target-postgres</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <dist.dir>${root.dir}/dist</dist.dir>
     <!-- Set by each executable: its main class, and JVM flags beyond those of the shared launcher. -->
@@ -69,6 +72,16 @@
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
         <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>${duckdb.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>org.wiremock</groupId>
@@ -239,6 +252,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
     </profile>
 
     <profile>

@@ -144,6 +144,11 @@ public final class Setting<T> {
         return setting;
     }
 
+    /** Another project's switch that has no counterpart here, and so is refused by name unless it is off. */
+    public static Setting<Boolean> unsupported(String key, String remedy) {
+        return unsupported(key, remedy, value -> value.isContainer() ? value.isEmpty() : List.of("false", "").contains(value.asString()));
+    }
+
     public Setting<T> required() {
         return with(new Traits(traits.aliases(), true, traits.secret(), traits.fallback()));
     }

@@ -1,13 +1,17 @@
 package dev.singer4j.sql;
 
+import dev.singer4j.protocol.Json;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.NumberOutput;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
 
 /** Lossless conversions that dialects share. Each returns null where the value would change. */
 public final class Encodings {
@@ -36,6 +40,19 @@ public final class Encodings {
     public static @Nullable BigDecimal toDecimal(BigDecimal number, int precision, int scale) {
         BigDecimal scaled = number.setScale(scale, RoundingMode.DOWN);
         return scaled.compareTo(number) == 0 && scaled.precision() <= precision ? scaled : null;
+    }
+
+    /** JSON text, unless it escapes half of a surrogate pair, or a NUL where {@code allowNul} is false. */
+    public static @Nullable String toUnicodeJson(Object json, boolean allowNul) {
+        String text = (String) json;
+        return !text.contains("\\u") || isUnicode(Json.parse(text), allowNul) ? text : null;
+    }
+
+    private static boolean isUnicode(JsonNode value, boolean allowNul) {
+        if (value.isString()) {
+            return ColumnType.TEXT.read(value) != null && (allowNul || value.stringValue().indexOf('\0') < 0);
+        }
+        return Stream.concat(value.propertyNames().stream().map(StringNode::valueOf), value.valueStream()).allMatch(part -> isUnicode(part, allowNul));
     }
 
     /** A time of any kind, unless it is finer than a microsecond. */

@@ -26,7 +26,7 @@ final class LoadSettings {
     static final Setting<Map<String, ColumnType>> COLUMNS = Setting.mapOf(
             "columns", "Column types by field, such as `{\"credit\": \"decimal(12,2)\"}`.", Setting.text("type", "A column type.").map(ColumnType::parse));
     static final Setting<Integer> MAX_NESTING =
-            Setting.integer("max_nesting", "Objects and lists below this many levels stay JSON.", 0, Json.MAX_DEPTH).withDefault(Json.MAX_DEPTH);
+            Setting.integer("max_nesting", "Objects and lists below this many levels stay JSON.", 0, Json.MAX_DEPTH).withDefault(Json.MAX_DEPTH).alsoNamed("data_flattening_max_level", "flattening_max_depth");
     static final Setting<OnBadRecord> ON_BAD_RECORD = Setting.choice(
                     "on_bad_record", "What to do with a record that has no usable key, or fails validation.", OnBadRecord.class)
             .withDefault("fail");
@@ -52,9 +52,16 @@ final class LoadSettings {
                     "batch_size_rows", "Accepted from other targets' configs. It has no effect: batches are sized by memory.", 1, Integer.MAX_VALUE)
             .alsoNamed("batch_size");
 
+    /** The Meltano SDK's own settings that we do not honour. */
+    private static final List<Setting<?>> REFUSED = List.of(
+            Setting.unsupported("stream_maps", "rename or filter in the tap"),
+            Setting.unsupported("stream_map_config", "rename or filter in the tap"),
+            Setting.unsupported("faker_config", "mask values in the tap"),
+            Setting.unsupported("flattening_enabled", "objects are flattened unless max_nesting is 0", value -> value.booleanValue(false)));
+
     private LoadSettings() {}
 
     static List<Setting<?>> after(List<Setting<?>> own) {
-        return Stream.of(own, PER_STREAM, List.of(STREAMS, TargetSettings.TRUST_END_OF_INPUT, BATCH_SIZE)).<Setting<?>>flatMap(List::stream).toList();
+        return Stream.of(own, PER_STREAM, List.of(STREAMS, TargetSettings.TRUST_END_OF_INPUT, BATCH_SIZE), REFUSED).<Setting<?>>flatMap(List::stream).toList();
     }
 }

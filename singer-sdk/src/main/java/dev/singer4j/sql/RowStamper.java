@@ -3,6 +3,7 @@ package dev.singer4j.sql;
 import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.schema.Temporals;
+import dev.singer4j.target.LoadMethod;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,0 +1,127 @@
+package dev.singer4j.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+
+/** What is timed. Each case starts from an empty folder {@code out} and an empty PostgreSQL schema. */
+final class Cases {
+    /**
+     * @param setUp runs first, untimed
+     * @param count prints the number of rows stored, or is empty where no client is at hand to ask
+     */
+    record Case(String name, String setUp, String command, String count, long expectedRows) {}
+
+    static final String YARDSTICK = "yardstick";
+
+    private static final String POSTGRES = "psql -qAtX \"$SINGER_TEST_POSTGRES\"";
+    private static final String FLAT_COLUMNS = "account bigint, amount numeric, active boolean, created_at timestamptz, name text, email text, city text, status text, note text";
+
+    private final Path data;
+    private final int records;
+    private final Map<String, Callable<Case>> byName = new LinkedHashMap<>();
+
+    Cases(Path data, int records) {
+        this.data = data;
+        this.records = records;
+        byName.put(YARDSTICK, this::yardstick);
+        List<String> databases = System.getenv("SINGER_TEST_POSTGRES") == null ? List.of("sqlite", "duckdb") : List.of("sqlite", "duckdb", "postgres");
+        load("jsonl-flat", "jsonl", Workload.FLAT, "");
+        load("jsonl-validated", "jsonl", Workload.FLAT, ", \"validate_records\": true");
+        load("jsonl-gzip", "jsonl", Workload.FLAT, ", \"compression\": \"gzip\"");
+        for (String database : databases) {
+            for (Workload workload : Workload.values()) {
+                load(database + "-" + workload.name().toLowerCase(Locale.ROOT).replace('_', '-'), database, workload, "");
+            }
+            load(database + "-scd2", database, Workload.FLAT, ", \"load_method\": \"scd2\"");
+            reload(database + "-reload", database, () -> Workload.FLAT.singer(data, records));
+            reload(database + "-merge-1000", database, () -> Workload.changes(data, records));
+        }
+        if (databases.contains("postgres")) {
+            byName.put("postgres-copy", this::copy);
+        }
+        byName.put("pipe-orders", this::pipe);
+    }
+
+    List<Case> matching(Pattern names) throws Exception {
+        List<Case> cases = new ArrayList<>();
+        for (Map.Entry<String, Callable<Case>> entry : byName.entrySet()) {
+            if (entry.getKey().equals(YARDSTICK) || names.matcher(entry.getKey()).matches()) {
+                cases.add(entry.getValue().call());
+            }
+        }
+        return cases;
+    }
+
+    private Case yardstick() throws IOException {
+        String table = "CREATE TABLE events (id INTEGER PRIMARY KEY, account INTEGER, amount REAL, active TEXT, created_at TEXT, name TEXT, email TEXT, city TEXT, status TEXT, note TEXT)";
+        return new Case(YARDSTICK, "", "sqlite3 out/db.db '" + table + "' '.import --csv " + Workload.csv(data, records) + " events'", count("sqlite"), records);
+    }
+
+    private Case copy() throws IOException {
+        return new Case(
+                "postgres-copy",
+                emptySchema() + " -c 'CREATE SCHEMA bench' -c 'CREATE TABLE bench.events (id bigint PRIMARY KEY, " + FLAT_COLUMNS + ")'",
+                POSTGRES + " -c \"\\copy bench.events FROM '" + Workload.csv(data, records) + "' CSV\"",
+                count("postgres"),
+                records);
+    }
+
+    private Case pipe() {
+        String tap = "{\"days\": 100, \"orders_per_day\": " + Math.max(1, records / 100) + ", \"page_size\": 1000}";
+        return new Case(
+                "pipe-orders",
+                configure("sqlite", "") + "; echo '" + tap + "' >tap.json",
+                "tap-orders-sim --config tap.json | target-sqlite --config config.json",
+                "sqlite3 out/db.db 'SELECT count(*) FROM orders'",
+                Math.max(1, records / 100) * 100L);
+    }
+
+    private void load(String name, String target, Workload workload, String settings) {
+        boolean oneTable = workload != Workload.MANY_STREAMS;
+        byName.put(name, () -> new Case(
+                name, configure(target, settings), command(target, workload.singer(data, records)), oneTable ? count(target) : "", workload == Workload.WIDE ? records / 30 : records));
+    }
+
+    private void reload(String name, String target, Callable<Path> input) {
+        byName.put(name, () -> new Case(
+                name,
+                configure(target, "") + "; " + command(target, Workload.FLAT.singer(data, records)) + (target.equals("postgres") ? "; " + POSTGRES + " -c CHECKPOINT" : ""),
+                command(target, input.call()),
+                count(target),
+                records));
+    }
+
+    private static String command(String target, Path input) {
+        return "target-" + target + " --config config.json <'" + input + "'";
+    }
+
+    private static String configure(String target, String settings) {
+        String own = switch (target) {
+            case "jsonl" -> "\"destination_path\": \"out\"";
+            case "sqlite" -> "\"database\": \"out/db.db\"";
+            case "duckdb" -> "\"path\": \"out/db.duckdb\"";
+            default -> "\"default_target_schema\": \"bench\", \"url\": \"'\"$SINGER_TEST_POSTGRES\"'\"";
+        };
+        return "echo '{" + own + settings + "}' >config.json" + (target.equals("postgres") ? "; " + emptySchema() : "");
+    }
+
+    private static String emptySchema() {
+        return POSTGRES + " -c 'DROP SCHEMA IF EXISTS bench CASCADE' -c CHECKPOINT";
+    }
+
+    private static String count(String target) {
+        return switch (target) {
+            case "jsonl" -> "zcat -f out/events* | wc -l";
+            case "sqlite" -> "sqlite3 out/db.db 'SELECT count(*) FROM events'";
+            case "postgres" -> POSTGRES + " -c 'SELECT count(*) FROM bench.events'";
+            default -> "";
+        };
+    }
+}

@@ -1,0 +1,2 @@
+echo '{"path": "sample.duckdb"}' >config.json
+"$1" --config config.json <sample.singer

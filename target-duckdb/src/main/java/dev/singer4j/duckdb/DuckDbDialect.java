@@ -1,0 +1,205 @@
+package dev.singer4j.duckdb;
+
+import dev.singer4j.ExternalException;
+import dev.singer4j.sql.BulkLoader;
+import dev.singer4j.sql.Capabilities;
+import dev.singer4j.sql.ColumnType;
+import dev.singer4j.sql.Dialect;
+import dev.singer4j.sql.Encodings;
+import dev.singer4j.sql.Jdbc;
+import dev.singer4j.sql.SqlTable;
+import dev.singer4j.sql.TypeMapping;
+import dev.singer4j.target.LockFile;
+import dev.singer4j.target.TargetContext;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** DuckDB. Its tables have no key index: that would hold every key in memory, and the engine keeps keys unique itself. */
+final class DuckDbDialect implements Dialect {
+    private static final Capabilities CAPABILITIES = new Capabilities(2000, 1024, Set.of(), "duckdb_", 4 << 20, false, "BEGIN", "TRUNCATE");
+    private static final int MAX_PRECISION = 38;
+
+    /** DuckDB has no decimal without a fixed scale. This one has room for 20 digits before the point. */
+    private static final int DEFAULT_SCALE = 18;
+
+    private final TargetContext context;
+    private final Path file;
+    private final String schema;
+    private String catalog = "";
+    private @Nullable LockFile lock;
+
+    DuckDbDialect(TargetContext context) {
+        this.context = context;
+        file = context.get(DuckDbTarget.PATH);
+        schema = context.get(DuckDbTarget.SCHEMA);
+    }
+
+    /** Loading the native library takes a while, which is spent waiting for the first message anyway. */
+    static void loadInBackground() {
+        Thread thread = new Thread(() -> {
+            try {
+                Class.forName("org.duckdb.DuckDBNative");
+            } catch (ClassNotFoundException | LinkageError e) {
+                // Connecting needs the same class, and reports the failure.
+            }
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return CAPABILITIES;
+    }
+
+    @Override
+    public String place() {
+        return file.toString();
+    }
+
+    @Override
+    public Connection connectForLoad() throws SQLException {
+        lock = LockFile.beside(file);
+        context.awaitLock(place(), lock::tryLock);
+        Connection connection = connect(false);
+        Jdbc.execute(connection, "CREATE SCHEMA IF NOT EXISTS " + SqlTable.quote(catalog) + "." + SqlTable.quote(schema));
+        return connection;
+    }
+
+    @Override
+    public Optional<Connection> connectForReading() throws SQLException {
+        return Files.notExists(file) ? Optional.empty() : Optional.of(connect(true));
+    }
+
+    /** A DuckDB file admits one process at a time, so this also waits for other programs. */
+    private Connection connect(boolean readOnly) throws SQLException {
+        Properties options = new Properties();
+        options.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, String.valueOf(readOnly));
+        options.setProperty("autoinstall_known_extensions", "false");
+        options.setProperty("autoload_known_extensions", "false");
+        options.setProperty("memory_limit", context.get(DuckDbTarget.MEMORY_LIMIT));
+        context.config().find(DuckDbTarget.TEMP_DIR).ifPresent(folder -> options.setProperty("temp_directory", folder.toString()));
+        List<Connection> opened = new ArrayList<>();
+        context.awaitLock(place(), () -> {
+            try {
+                return opened.add(new DuckDBDriver().connect("jdbc:duckdb:" + file.toAbsolutePath(), options));
+            } catch (SQLException e) {
+                if (String.valueOf(e.getMessage()).contains("Could not set lock")) {
+                    return false;
+                }
+                throw new ExternalException("Could not open " + place() + ": " + explain(e), e);
+            }
+        });
+        Connection connection = opened.get(0);
+        // Given a CSV or Parquet file, DuckDB opens a database in memory, where a load would vanish.
+        List<String> names = Jdbc.texts(connection, "SELECT database_name FROM duckdb_databases() WHERE database_name = current_database() AND path IS NOT NULL");
+        if (names.isEmpty()) {
+            connection.close();
+            throw new SQLException("it is not a DuckDB database; check the setting 'path'");
+        }
+        catalog = names.get(0);
+        return connection;
+    }
+
+    @Override
+    public TypeMapping mapping(ColumnType type) {
+        return switch (type.family()) {
+            case BOOLEAN -> TypeMapping.of("BOOLEAN");
+            case INTEGER -> TypeMapping.of("BIGINT");
+            case NUMBER -> new TypeMapping("DOUBLE", Encodings::toDouble);
+            case DECIMAL -> type.precision() > 0
+                    ? TypeMapping.of("DECIMAL(" + type.precision() + "," + type.scale() + ")")
+                    : new TypeMapping("DECIMAL(" + MAX_PRECISION + "," + DEFAULT_SCALE + ")", value -> Encodings.toDecimal((BigDecimal) value, MAX_PRECISION, DEFAULT_SCALE));
+            case TEXT, RAW -> TypeMapping.of("VARCHAR");
+            case DATE -> TypeMapping.of("DATE");
+            case TIME -> new TypeMapping("TIME", Encodings::toMicros);
+            case TIMESTAMP -> new TypeMapping("TIMESTAMPTZ", Encodings::toMicros);
+            case LOCAL_TIMESTAMP -> new TypeMapping("TIMESTAMP", Encodings::toMicros);
+            case JSON -> new TypeMapping("JSON", value -> Encodings.toUnicodeJson(value, true));
+        };
+    }
+
+    @Override
+    public BulkLoader loader(Connection connection) {
+        return new AppenderLoader((DuckDBConnection) connection, this);
+    }
+
+    @Override
+    public String schema(boolean temporary) {
+        return temporary ? "main" : schema;
+    }
+
+    String catalog(boolean temporary) {
+        return temporary ? "temp" : catalog;
+    }
+
+    /** Without its catalog, a schema that is named like the file would be ambiguous. */
+    @Override
+    public String qualify(String table, boolean temporary) {
+        return SqlTable.quote(catalog(temporary)) + "." + Dialect.super.qualify(table, temporary);
+    }
+
+    @Override
+    public List<String> columnsOf(Connection connection, String table) throws SQLException {
+        return Jdbc.texts(
+                connection,
+                "SELECT lower(column_name) FROM duckdb_columns() WHERE database_name = ? AND lower(schema_name) = lower(?) AND lower(table_name) = ? ORDER BY column_index",
+                catalog, schema, table);
+    }
+
+    /** DuckDB cannot change a column of a table that has an index, and a failed statement would end the transaction. */
+    @Override
+    public boolean widen(Connection connection, String table, SqlTable.SqlColumn column) throws SQLException {
+        String indexes = "SELECT index_name FROM duckdb_indexes() WHERE database_name = ? AND lower(schema_name) = lower(?) AND lower(table_name) = ?";
+        if (!Jdbc.texts(connection, indexes, catalog, schema, table).isEmpty()) {
+            return false;
+        }
+        Jdbc.execute(connection, "ALTER TABLE " + qualify(table, false) + " ALTER " + SqlTable.quote(column.name()) + " TYPE " + mapping(column.type()).sqlType());
+        return true;
+    }
+
+    @Override
+    public String explain(SQLException failure) {
+        String message = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+        return message.contains("Out of Memory") ? "DuckDB ran out of memory; raise memory_limit" : message;
+    }
+
+    @Override
+    public void afterLoad(Connection connection, List<String> tables) throws SQLException {
+        Optional<Path> folder = context.config().find(DuckDbTarget.PARQUET_PATH);
+        if (folder.isEmpty()) {
+            return;
+        }
+        try {
+            Path draft = Files.createDirectories(folder.get()).toAbsolutePath().resolve(".export.tmp");
+            for (String table : tables) {
+                // Readers see the old file or the new one, never a part.
+                Jdbc.execute(connection, "COPY " + qualify(table, false) + " TO '" + draft.toString().replace("'", "''") + "' (FORMAT parquet)");
+                Files.move(draft, draft.resolveSibling(table + ".parquet"), StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException e) {
+            throw ExternalException.of("export the tables, which are loaded, to " + folder.get(), e);
+        }
+        context.log().info("Exported " + tables.size() + " tables to " + folder.get() + ".");
+    }
+
+    @Override
+    public void close() {
+        if (lock != null) {
+            lock.close();
+        }
+    }
+}
