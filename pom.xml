@@ -23,6 +23,8 @@
     <module>target-sqlite</module>
     <module>target-duckdb</module>
     <module>target-postgres</module>
+    <module>conformance-tests</module>
+    <module>distribution</module>
   </modules>
 
   <properties>

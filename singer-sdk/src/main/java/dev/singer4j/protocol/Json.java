@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.core.JacksonException;
@@ -134,12 +135,7 @@ public final class Json {
     public static JsonNode read(JsonParser parser) {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.START_OBJECT) {
-            ObjectNode object = object();
-            for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-                parser.nextToken();
-                object.set(name, read(parser));
-            }
-            return object;
+            return readObject(parser);
         }
         if (token == JsonToken.START_ARRAY) {
             ArrayNode array = array();
@@ -160,6 +156,19 @@ public final class Json {
             case VALUE_FALSE -> BooleanNode.FALSE;
             default -> NullNode.getInstance();
         };
+    }
+
+    private static ObjectNode readObject(JsonParser parser) {
+        Map<String, JsonNode> fields = new FieldMap(12);
+        int count = 0;
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+            if (++count == FieldMap.MAX_SIZE) {
+                fields = new LinkedHashMap<>(fields);
+            }
+            parser.nextToken();
+            fields.put(name, read(parser));
+        }
+        return new ObjectNode(NODES, fields);
     }
 
     private static JsonNode readInteger(JsonParser parser) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts input into runs of whole lines, handing each over as soon as no more input is waiting. */
 final class LineChunks {
-    private static final int CHUNK_BYTES = 256 * 1024;
+    private static final int CHUNK_BYTES = 128 * 1024;
 
     /** The first {@code length} bytes are whole lines, or the start of one that is {@code overlong}. */
     @SuppressWarnings("ArrayRecordComponent")

@@ -5,13 +5,15 @@ import dev.singer4j.ProtocolException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -30,15 +32,17 @@ public final class MessageReader implements MessageSource, AutoCloseable {
         VERBATIM
     }
 
-    private static final int AHEAD_KIB = 1536;
+    private static final int AHEAD_KIB = 3072;
     private static final ChunkParser.Parsed END = new ChunkParser.Parsed(List.of(), 0, -1, null);
 
-    private record Pending(CompletableFuture<ChunkParser.Parsed> parsed, int kib) {}
+    /** Whichever thread gets to a chunk first parses it: a helper, or the one that wants its messages. */
+    private record Pending(FutureTask<ChunkParser.Parsed> parsed, int kib) {}
 
     private final BlockingQueue<Pending> ahead = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(AHEAD_KIB);
     private final Set<String> unknownTypes = new HashSet<>();
     private final Consumer<String> warnings;
+    private final int helpers;
     private final ExecutorService threads;
     private volatile @Nullable RuntimeException cancellation;
     private ChunkParser.Parsed current = new ChunkParser.Parsed(List.of(), 0, -1, null);
@@ -47,8 +51,9 @@ public final class MessageReader implements MessageSource, AutoCloseable {
 
     public MessageReader(InputStream in, int maxLineBytes, Records records, Consumer<String> warnings) {
         this.warnings = warnings;
-        int parsers = Math.min(4, Runtime.getRuntime().availableProcessors());
-        threads = Executors.newFixedThreadPool(1 + parsers, task -> {
+        // A reader of values has a writer behind it, which needs a core more than a helper does.
+        helpers = Math.min(3, Runtime.getRuntime().availableProcessors() - (records == Records.PARSED ? 2 : 1));
+        threads = Executors.newFixedThreadPool(1 + Math.max(0, helpers), task -> {
             Thread thread = new Thread(task, "singer-input");
             thread.setDaemon(true);
             return thread;
@@ -57,22 +62,38 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     }
 
     private void readAhead(LineChunks chunks, int maxLineBytes, Records records) {
-        CompletableFuture<ChunkParser.Parsed> last = new CompletableFuture<>();
         try {
             LineChunks.Chunk chunk = chunks.next();
             for (; chunk != null && !chunk.overlong(); chunk = chunks.next()) {
-                int kib = Math.min(AHEAD_KIB, 1 + chunk.bytes().length / 1024);
-                room.acquire(kib);
-                ahead.add(new Pending(CompletableFuture.supplyAsync(new ChunkParser(chunk, records)::parse, threads), kib));
+                Pending pending = new Pending(new FutureTask<>(new ChunkParser(chunk, records)::parse), Math.min(AHEAD_KIB, 1 + chunk.bytes().length / 1024));
+                room.acquire(pending.kib());
+                ahead.add(pending);
+                if (helpers > 0) {
+                    threads.execute(pending.parsed());
+                }
             }
             String overlong = "is longer than " + maxLineBytes + " bytes; raise max_message_bytes if it is a real message";
-            last.complete(chunk == null ? END : new ChunkParser.Parsed(List.of(), 0, -1, overlong));
+            ChunkParser.Parsed last = chunk == null ? END : new ChunkParser.Parsed(List.of(), 0, -1, overlong);
+            endWith(() -> last);
         } catch (IOException e) {
-            last.completeExceptionally(ExternalException.of("read the input", e));
-        } catch (InterruptedException | RuntimeException | Error e) {
-            last.completeExceptionally(e);
+            failWith(ExternalException.of("read the input", e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException | Error e) {
+            endWith(() -> {
+                throw e;
+            });
         }
-        ahead.add(new Pending(last, 0));
+    }
+
+    private void endWith(Callable<ChunkParser.Parsed> outcome) {
+        ahead.add(new Pending(new FutureTask<>(outcome), 0));
+    }
+
+    private void failWith(RuntimeException failure) {
+        endWith(() -> {
+            throw failure;
+        });
     }
 
     @Override
@@ -112,6 +133,11 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     private ChunkParser.Parsed take() {
         try {
             Pending pending = ahead.take();
+            pending.parsed().run();
+            // A helper has this chunk, so the wait is spent on those after it.
+            for (Iterator<Pending> later = ahead.iterator(); !pending.parsed().isDone() && later.hasNext(); ) {
+                later.next().parsed().run();
+            }
             ChunkParser.Parsed parsed = pending.parsed().get();
             room.release(pending.kib());
             return parsed;
@@ -135,7 +161,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     /** Makes {@link #next} throw, now if it is waiting. Any thread may call this. */
     public void cancel(RuntimeException reason) {
         cancellation = reason;
-        ahead.add(new Pending(CompletableFuture.failedFuture(reason), 0));
+        failWith(reason);
     }
 
     @Override

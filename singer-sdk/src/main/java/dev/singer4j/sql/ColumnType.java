@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.DecimalNode;
+import tools.jackson.databind.node.IntNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * What a column holds, whatever the database calls it.
@@ -100,12 +102,20 @@ public record ColumnType(Family family, int precision, int scale) {
     /** The value as this type's Java class, or null if it would not read back equal. */
     @Nullable
     Object read(JsonNode value) {
+        // The two commonest cases come first, in a method small enough for the compiler to inline.
+        if (family == Family.TEXT) {
+            return value instanceof StringNode text && isWellFormed(text.stringValue()) ? text.stringValue() : null;
+        }
+        return family == Family.INTEGER && value instanceof IntNode integer ? (Object) integer.longValue() : convert(value);
+    }
+
+    private @Nullable Object convert(JsonNode value) {
         return switch (family) {
             case BOOLEAN -> value.isBoolean() ? value.booleanValue() : null;
             case INTEGER -> value.isInt() || value.isLong() ? (Object) value.longValue() : asLong(exact(value));
             case NUMBER -> number(value);
             case DECIMAL -> sized(value.isString() ? bounded(Kind.decimal(value.stringValue())) : exact(value));
-            case TEXT -> value.isString() && isWellFormed(value.stringValue()) ? value.stringValue() : null;
+            case TEXT -> read(value);
             case DATE -> value.isString() ? Temporals.date(value.stringValue()) : null;
             case TIME -> value.isString() ? Temporals.time(value.stringValue()) : null;
             case TIMESTAMP -> value.isString() ? Temporals.instant(value.stringValue()) : null;

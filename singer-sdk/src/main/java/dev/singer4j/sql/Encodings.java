@@ -1,9 +1,12 @@
 package dev.singer4j.sql;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.singer4j.protocol.Json;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -19,6 +22,8 @@ public final class Encodings {
 
     /** Every decimal of up to this many digits survives a trip through a double. */
     private static final int SAFE_DIGITS = 15;
+
+    private static final int LONGEST_TIME = "2026-03-01T10:00:00.123456789+00:00".length();
 
     private Encodings() {}
 
@@ -66,34 +71,48 @@ public final class Encodings {
      * {@code Z} would sort after a fraction.
      */
     public static String toIsoText(Object time) {
-        StringBuilder text = new StringBuilder(32);
+        if (time instanceof LocalDate date) {
+            return date.toString();
+        }
+        byte[] text = new byte[LONGEST_TIME];
+        int end;
         if (time instanceof Instant instant) {
-            return appendDateTime(text, LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC)).append("+00:00").toString();
+            end = putDateTime(text, LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC));
+            end = putPair(text, putPair(text, end, '+', 0), ':', 0);
+        } else {
+            end = time instanceof LocalTime clock ? putTime(text, 0, clock) : putDateTime(text, (LocalDateTime) time);
         }
-        if (time instanceof LocalDateTime local) {
-            return appendDateTime(text, local).toString();
-        }
-        return time instanceof LocalTime clock ? appendTime(text, clock).toString() : time.toString();
+        // A time alone has the 'T' that would follow a date.
+        int start = time instanceof LocalTime ? 1 : 0;
+        return new String(text, start, end - start, ISO_8859_1);
     }
 
-    private static StringBuilder appendDateTime(StringBuilder text, LocalDateTime time) {
-        appendPair(appendPair(text, time.getYear() / 100), time.getYear() % 100).append('-');
-        appendPair(appendPair(text, time.getMonthValue()).append('-'), time.getDayOfMonth()).append('T');
-        return appendTime(text, time.toLocalTime());
+    private static int putDateTime(byte[] text, LocalDateTime time) {
+        int year = time.getYear();
+        text[0] = (byte) ('0' + year / 1000);
+        putPair(text, 1, (char) ('0' + year / 100 % 10), year % 100);
+        putPair(text, 4, '-', time.getMonthValue());
+        return putTime(text, putPair(text, 7, '-', time.getDayOfMonth()), time.toLocalTime());
     }
 
-    private static StringBuilder appendTime(StringBuilder text, LocalTime time) {
-        appendPair(appendPair(appendPair(text, time.getHour()).append(':'), time.getMinute()).append(':'), time.getSecond());
+    private static int putTime(byte[] text, int start, LocalTime time) {
+        putPair(text, start, 'T', time.getHour());
+        putPair(text, start + 3, ':', time.getMinute());
+        int end = putPair(text, start + 6, ':', time.getSecond());
         if (time.getNano() > 0) {
-            text.append('.');
+            text[end++] = '.';
             for (int rest = time.getNano(); rest > 0; rest = rest % 100_000_000 * 10) {
-                text.append((char) ('0' + rest / 100_000_000));
+                text[end++] = (byte) ('0' + rest / 100_000_000);
             }
         }
-        return text;
+        return end;
     }
 
-    private static StringBuilder appendPair(StringBuilder text, int value) {
-        return text.append((char) ('0' + value / 10)).append((char) ('0' + value % 10));
+    /** Writes a character and two digits, and returns where they end. */
+    private static int putPair(byte[] text, int start, char before, int value) {
+        text[start] = (byte) before;
+        text[start + 1] = (byte) ('0' + value / 10);
+        text[start + 2] = (byte) ('0' + value % 10);
+        return start + 3;
     }
 }

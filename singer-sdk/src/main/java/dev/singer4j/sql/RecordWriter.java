@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.RecordMessage;
-import dev.singer4j.schema.ContentHash;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Temporals;
 import dev.singer4j.state.CursorValue;
@@ -36,7 +35,7 @@ final class RecordWriter {
     private final List<Column> requiredColumns;
     private final List<Column> keyColumns;
     private final List<Column> groupColumns;
-    private final long salt;
+    private final SeenKeys seenKeys;
     private final boolean startedEmpty;
     private Set<Column> declaredColumns;
     private @Nullable Column versionColumn;
@@ -56,7 +55,7 @@ final class RecordWriter {
         requiredColumns = layout.columns(requiredFields);
         keyColumns = layout.keyColumns();
         groupColumns = rules.method() == LoadMethod.REPLACE || work.replaying ? List.of() : layout.columns(rules.mergeKey());
-        salt = ContentHash.of(layout.stream);
+        seenKeys = new SeenKeys(work.seenKeys, layout.stream);
         RowBuilder builder = new RowBuilder(layout, work.run, new TypeChoice(db.dialect()), parts.hints(), rules.settings().get(LoadSettings.MAX_NESTING));
         shaper = new Shaper(layout, rules, evolution, parts.hints(), builder, this::writeOut);
         keyedWriter = layout.identity == Layout.Identity.HISTORY
@@ -138,7 +137,7 @@ final class RecordWriter {
             rejects.supersede(key);
         }
         Change.Action action = actionOf(record, row);
-        boolean isNew = startedEmpty && work.seenKeys.add(key.hash ^ salt);
+        boolean isNew = startedEmpty && seenKeys.add(key);
         if (isNew && action == Change.Action.WRITE) {
             batch.inserts.add(built.rows, built.tables, 0);
         } else {

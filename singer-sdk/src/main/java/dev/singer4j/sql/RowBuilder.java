@@ -9,6 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ContainerNode;
+import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Turns a record into rows under the present layout, or finds what the layout lacks for it. */
@@ -93,15 +95,17 @@ final class RowBuilder {
     }
 
     private void fields(Table table, Slot slot, ObjectNode object, int row) {
+        int index = 0;
         for (Map.Entry<String, JsonNode> field : object.properties()) {
-            if (!field.getValue().isNull()) {
-                value(table, slot.field(field.getKey()), field.getValue(), object, row);
+            if (!(field.getValue() instanceof NullNode)) {
+                value(table, slot.field(field.getKey(), index), field.getValue(), object, row);
             }
+            index++;
         }
     }
 
     private void value(Table table, Slot slot, JsonNode value, @Nullable ObjectNode holder, int row) {
-        if (!value.isContainer() || slot.json != null) {
+        if (!(value instanceof ContainerNode<?>) || slot.json != null) {
             column(table, slot, value, holder, row);
         } else if (mustStayWhole(table, slot, value)) {
             need(table, slot, ColumnType.JSON, value, holder);

@@ -1,6 +1,7 @@
 package dev.singer4j.sql;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ final class Slot {
     @Nullable
     Table child;
 
+    private String[] lastNames = {};
+    private Slot[] lastSlots = {};
+
     Slot(List<String> path, int depth) {
         this.path = path;
         this.depth = depth;
@@ -36,6 +40,25 @@ final class Slot {
     Slot field(String name) {
         Slot known = fields.get(name);
         return known != null ? known : new Slot(Stream.concat(path.stream(), Stream.of(name)).toList(), path.isEmpty() ? depth : depth + 1);
+    }
+
+    /** As {@link #field}, for an object's field at a position. Records tend to repeat their order, and parsers their names. */
+    @SuppressWarnings("ReferenceEquality")
+    Slot field(String name, int position) {
+        if (position < lastNames.length && lastNames[position] == name) {
+            return lastSlots[position];
+        }
+        Slot known = fields.get(name);
+        if (known == null) {
+            return field(name);
+        }
+        if (position >= lastNames.length) {
+            lastNames = Arrays.copyOf(lastNames, 2 * position + 1);
+            lastSlots = Arrays.copyOf(lastSlots, 2 * position + 1);
+        }
+        lastNames[position] = name;
+        lastSlots[position] = known;
+        return known;
     }
 
     Optional<Column> base() {

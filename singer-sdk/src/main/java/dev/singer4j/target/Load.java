@@ -26,7 +26,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Loads one run of a tap, and keeps the promise that stored rows and stored state always agree. */
 final class Load {
-    private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(2);
 
     private final class OpenStream {
         final StreamHeader header;

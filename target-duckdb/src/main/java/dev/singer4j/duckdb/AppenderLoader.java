@@ -10,6 +10,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.duckdb.DuckDBAppender;
@@ -19,10 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** Writes rows straight into DuckDB's vectors. */
 final class AppenderLoader implements BulkLoader {
     private static final long MICROS_PER_SECOND = 1_000_000;
+    private static final int BYTES_PER_VALUE = 16;
+    private static final int MAX_HELD_BYTES = 32 << 20;
 
     private final DuckDBConnection connection;
     private final DuckDbDialect dialect;
     private final Map<SqlTable, int[]> layouts = new HashMap<>();
+    private final Map<SqlTable, DuckDBAppender> open = new LinkedHashMap<>();
+    private long heldBytes;
 
     AppenderLoader(DuckDBConnection connection, DuckDbDialect dialect) {
         this.connection = connection;
@@ -32,21 +37,51 @@ final class AppenderLoader implements BulkLoader {
     @Override
     public void insert(SqlTable table, List<Object[]> rows) throws SQLException {
         int[] layout = layout(table);
-        try (DuckDBAppender appender = connection.createAppender(dialect.catalog(table.temporary()), dialect.schema(table.temporary()), table.name())) {
-            for (Object[] row : rows) {
-                appender.beginRow();
-                for (int index : layout) {
-                    if (index < 0) {
-                        appender.appendDefault();
-                    } else {
-                        append(appender, row[index]);
-                    }
+        DuckDBAppender appender = appender(table);
+        for (Object[] row : rows) {
+            appender.beginRow();
+            for (int index : layout) {
+                if (index < 0) {
+                    appender.appendDefault();
+                } else {
+                    append(appender, row[index]);
                 }
-                appender.endRow();
             }
-            // Closing would also write the rows, but hides any error.
+            appender.endRow();
+        }
+        if (heldBytes > MAX_HELD_BYTES) {
+            flush();
+        }
+    }
+
+    private DuckDBAppender appender(SqlTable table) throws SQLException {
+        DuckDBAppender appender = open.get(table);
+        if (appender == null) {
+            appender = connection.createAppender(dialect.catalog(table.temporary()), dialect.schema(table.temporary()), table.name());
+            // The engine's threads take turns, so the lock that this offers is not needed.
+            appender.unsafeBreakThreadConfinement();
+            open.put(table, appender);
+        }
+        return appender;
+    }
+
+    @Override
+    public void flush() throws SQLException {
+        // Closing would also write the rows, but hides any error.
+        for (DuckDBAppender appender : open.values()) {
             appender.flush();
         }
+        discard();
+    }
+
+    /** Whatever closing writes is rolled back with the transaction. */
+    @Override
+    public void discard() throws SQLException {
+        for (DuckDBAppender appender : open.values()) {
+            appender.close();
+        }
+        open.clear();
+        heldBytes = 0;
     }
 
     /** An appender fills every column in the table's order. This gives each one's place in a row, or -1 for the user's own. */
@@ -60,10 +95,12 @@ final class AppenderLoader implements BulkLoader {
         return layout;
     }
 
-    private static void append(DuckDBAppender appender, @Nullable Object value) throws SQLException {
+    private void append(DuckDBAppender appender, @Nullable Object value) throws SQLException {
+        heldBytes += BYTES_PER_VALUE;
         if (value == null) {
             appender.appendNull();
         } else if (value instanceof String text) {
+            heldBytes += text.length();
             appender.append(text);
         } else if (value instanceof Long integer) {
             appender.append(integer.longValue());

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** DuckDB. Its tables have no key index: that would hold every key in memory, and the engine keeps keys unique itself. */
 final class DuckDbDialect implements Dialect {
-    private static final Capabilities CAPABILITIES = new Capabilities(2000, 1024, Set.of(), "duckdb_", 4 << 20, false, "BEGIN", "TRUNCATE");
+    private static final Capabilities CAPABILITIES = new Capabilities(2000, 1024, Set.of(), "duckdb_", 256 << 10, false, "BEGIN", "TRUNCATE");
     private static final int MAX_PRECISION = 38;
 
     /** DuckDB has no decimal without a fixed scale. This one has room for 20 digits before the point. */
@@ -92,6 +92,12 @@ final class DuckDbDialect implements Dialect {
         options.setProperty("autoload_known_extensions", "false");
         options.setProperty("memory_limit", context.get(DuckDbTarget.MEMORY_LIMIT));
         context.config().find(DuckDbTarget.TEMP_DIR).ifPresent(folder -> options.setProperty("temp_directory", folder.toString()));
+        // One core is busy preparing rows.
+        options.setProperty("threads", String.valueOf(Math.max(1, Runtime.getRuntime().availableProcessors() - 1)));
+        if (Files.notExists(file)) {
+            // A new file would otherwise be in a format that only the latest DuckDB opens.
+            options.setProperty("storage_compatibility_version", "v1.0.0");
+        }
         List<Connection> opened = new ArrayList<>();
         context.awaitLock(place(), () -> {
             try {

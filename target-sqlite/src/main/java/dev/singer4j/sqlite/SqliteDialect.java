@@ -26,7 +26,7 @@ import org.sqlite.SQLiteOpenMode;
 /** SQLite, in WAL mode so that readers go on during a load, and with every commit synced. */
 final class SqliteDialect implements Dialect {
     /** 2,000 columns is the limit of a default build, so any other tool can open the file. */
-    private static final Capabilities CAPABILITIES = new Capabilities(2000, 1024, Set.of(), "sqlite_", 1 << 20, true, "BEGIN IMMEDIATE", "DELETE FROM");
+    private static final Capabilities CAPABILITIES = new Capabilities(2000, 1024, Set.of(), "sqlite_", 256 << 10, true, "BEGIN IMMEDIATE", "DELETE FROM");
 
     private static final int BUSY = 5;
     private static final int READ_ONLY = 8;

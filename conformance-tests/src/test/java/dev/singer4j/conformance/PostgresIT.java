@@ -1,0 +1,91 @@
+package dev.singer4j.conformance;
+
+import static dev.singer4j.conformance.Messages.json;
+import static dev.singer4j.conformance.Messages.record;
+import static dev.singer4j.conformance.Messages.schema;
+import static dev.singer4j.conformance.Messages.state;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.singer4j.protocol.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.node.ObjectNode;
+
+@EnabledIfEnvironmentVariable(named = PostgresStore.VARIABLE, matches = ".+", disabledReason = "No PostgreSQL server is configured; run `.ci/postgres mvn verify`")
+class PostgresIT extends DatabaseContract {
+    private static final String ROW = schema("id:integer", "id") + "\n" + record("{'id':1}");
+
+    @Override
+    SqlStore open(Path folder) {
+        return new PostgresStore(folder);
+    }
+
+    /** Loads one row with settings in the peer's form in place of the URL. */
+    private static Result load(PostgresStore store, Consumer<ObjectNode> settings) {
+        String[] login = store.url.getUserInfo().split(":", 2);
+        ObjectNode config = Json.object().put("host", store.url.getHost()).put("port", store.url.getPort()).put("user", login[0]).put("password", login[1])
+                .put("database", store.url.getPath().substring(1)).put("default_target_schema", store.schema);
+        settings.accept(config);
+        Executables.write(store.folder.resolve("input"), ROW);
+        Executables.write(store.folder.resolve("c.json"), Json.text(config));
+        return Executables.shell(store.folder, "target-postgres -c c.json <input");
+    }
+
+    @Test
+    void takesThePeersConfigAndRefusesWhatItDoesNotHonour(@TempDir Path folder) {
+        try (PostgresStore store = new PostgresStore(folder)) {
+            load(store, config -> config.setAll((ObjectNode) json("{'dialect+driver':'postgresql+psycopg','use_copy':true,'activate_version':true,'ssl_enable':false,'ssl_mode':'verify-full','ssh_tunnel':{'enable':false}}"))).succeeded();
+            load(store, config -> config.removeAll().put("default_target_schema", store.schema).put("sqlalchemy_url", store.url.toString().replace("postgresql:", "postgresql+psycopg:"))).succeeded();
+            assertThat(store.rows("SELECT id, _load_id FROM t")).containsExactly("1|2");
+            load(store, config -> config.putObject("ssh_tunnel").put("enable", true)).failedNaming("'ssh_tunnel' is not supported");
+        }
+    }
+
+    @Test
+    void aWrongPasswordIsNamedButNotShown(@TempDir Path folder) {
+        Result result = load(new PostgresStore(folder), config -> config.put("url", "postgresql://nobody:hush%20hush@" + config.get("host").asString() + ":" + config.get("port") + "/postgres"));
+        assertThat(result.failedNaming("password").err()).doesNotContain("hush");
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(named = "SINGER_TEST_POSTGRES_TLS", matches = ".+")
+    void tlsChecksTheServerAndPresentsAClientCertificate(@TempDir Path folder) throws IOException {
+        Path keys = Path.of(System.getenv("SINGER_TEST_POSTGRES_TLS"));
+        String authority = Files.readString(keys.resolve("server.crt"));
+        String clientKey = Files.readString(keys.resolve("client.key"));
+        try (PostgresStore store = new PostgresStore(folder)) {
+            load(store, config -> config.put("ssl_enable", true).put("host", "localhost").put("ssl_certificate_authority", keys + "/client.crt")).failedNaming("SSL");
+            load(store, config -> config.put("ssl_enable", true).put("ssl_certificate_authority", authority)).failedNaming("hostname");
+            store.execute("DROP ROLE IF EXISTS certified", "CREATE ROLE certified LOGIN SUPERUSER");
+            load(store, config -> config.put("ssl_enable", true).put("host", "localhost").put("user", "certified").put("ssl_certificate_authority", authority)
+                    .put("ssl_client_certificate", keys + "/client.crt").put("ssl_client_private_key", clientKey).remove("password")).succeeded();
+            assertThat(store.value("SELECT tableowner FROM pg_tables WHERE tablename = 't' AND schemaname = current_schema")).isEqualTo("certified");
+        }
+    }
+
+    @Test
+    void aLostConnectionLeavesRowsAndStateInAgreement(@TempDir Path folder) throws IOException {
+        try (PostgresStore store = new PostgresStore(folder)) {
+            Process load = store.process().start();
+            try (OutputStream in = load.getOutputStream()) {
+                in.write((ROW + "\n" + state("{'n':1}") + "\n").getBytes(UTF_8));
+                in.flush();
+                assertThat(load.inputReader(UTF_8).readLine()).isEqualTo("{\"n\":1}");
+                store.rows("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'singer4j'");
+                in.write((record("{'id':2}") + "\n" + state("{'n':2}")).getBytes(UTF_8));
+            }
+            new Result(Executables.exitOf(load), "", Files.readString(folder.resolve("target.log"))).failedNaming("connection was lost");
+            assertThat(store.rows("SELECT id FROM t")).containsExactly("1");
+            assertThat(store.state()).isEqualTo(json("{'n':1}"));
+            store.load(ROW);
+            assertThat(store.rows("SELECT status FROM _singer_loads ORDER BY load_id")).containsExactly("failed", "succeeded");
+        }
+    }
+}

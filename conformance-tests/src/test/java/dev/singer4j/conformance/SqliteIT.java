@@ -1,0 +1,72 @@
+package dev.singer4j.conformance;
+
+import static dev.singer4j.conformance.Messages.END;
+import static dev.singer4j.conformance.Messages.json;
+import static dev.singer4j.conformance.Messages.ours;
+import static dev.singer4j.conformance.Messages.record;
+import static dev.singer4j.conformance.Messages.schema;
+import static dev.singer4j.conformance.Messages.state;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.singer4j.sql.Jdbc;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SqliteIT extends DatabaseContract {
+    private static final String ROW = schema("id:integer", "id") + "\n" + record("{'id':1}");
+
+    @Override
+    SqlStore open(Path folder) {
+        return new SqliteStore(folder);
+    }
+
+    @Test
+    void takesThePeersConfigAndAnyFileName(@TempDir Path folder) {
+        Executables.write(folder.resolve("input"), ROW);
+        Executables.write(folder.resolve("c.json"), "{\"database\": \"new folder/é?x=1#%41\", \"batch_size\": 50, \"timestamp_column\": \"__loaded_at\"}");
+        Executables.shell(folder, "target-sqlite -c c.json <input && mv 'new folder/é?x=1#%41.db' test.db").succeeded();
+        assertThat(open(folder).rows("SELECT id FROM t WHERE __loaded_at IS NOT NULL")).containsExactly("1");
+    }
+
+    @Test
+    void aDatabaseThatAnotherProgramHoldsIsNamed(@TempDir Path folder) throws SQLException {
+        SqlStore store = open(folder);
+        store.load(ROW);
+        store.configure("{'lock_timeout':0}");
+        try (Connection other = store.connect()) {
+            Jdbc.execute(other, "BEGIN IMMEDIATE");
+            store.tryLoad(ROW).failedNaming("test.db", "locked", "lock_timeout");
+            assertThat(store.state()).isEqualTo(json("{}"));
+        }
+    }
+
+    @Test
+    void aFileThatIsNoDatabaseIsLeftAlone(@TempDir Path folder) {
+        SqliteStore store = new SqliteStore(folder);
+        Executables.write(store.file(), "some notes\n".repeat(100));
+        store.tryLoad(ROW).failedNaming("not a SQLite database");
+        assertThat(store.file()).hasContent("some notes\n".repeat(100));
+    }
+
+    @Test
+    void readersSeeTheOldRowsWhileAReplaceRuns(@TempDir Path folder) throws IOException {
+        SqlStore store = open(folder);
+        store.configure("{'load_method':'replace'}");
+        store.load(ROW);
+        Process load = store.process().start();
+        try (OutputStream in = load.getOutputStream()) {
+            // More than the pipe and the read-ahead hold, so rows have been written by the time this returns.
+            in.write((ours(schema("id:integer", "id")) + ("\n" + record("{'id':2}") + "\n" + state("{}")).repeat(100_000) + "\n").getBytes(UTF_8));
+            assertThat(store.rows("SELECT id FROM t")).containsExactly("1");
+            in.write(END.getBytes(UTF_8));
+        }
+        assertThat(Executables.exitOf(load)).isZero();
+        assertThat(store.rows("SELECT id FROM t")).containsExactly("2");
+    }
+}

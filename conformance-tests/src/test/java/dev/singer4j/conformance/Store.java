@@ -1,0 +1,81 @@
+package dev.singer4j.conformance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.singer4j.cli.Console;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.target.Target;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A fresh destination, the target that loads it, and a way to read it back without that target. */
+abstract class Store implements AutoCloseable {
+    final Path folder;
+    private final Target target;
+    private ObjectNode settings = Json.object();
+
+    Store(Path folder, Target target) {
+        this.folder = folder;
+        this.target = target;
+    }
+
+    abstract ObjectNode location();
+
+    /** The stream's stored records as text, in some fixed order, without whatever differs from load to load. */
+    abstract List<String> contents(String stream);
+
+    String executable() {
+        return target.name();
+    }
+
+    /** Sets the other settings of the runs that follow. */
+    void configure(String json) {
+        settings = (ObjectNode) Messages.json(json);
+    }
+
+    Path config() {
+        return Executables.write(folder.resolve("target.json"), Json.text(location().setAll(settings)));
+    }
+
+    /** Runs the target in this process, which is quicker, through the same entry point as its executable. */
+    Result run(String input, String... flags) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        Console console = new Console(new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintStream(err, true, UTF_8), Map.of(), false);
+        int exit = target.run(console, Stream.concat(Stream.of("--config", config().toString()), Stream.of(flags)).toArray(String[]::new));
+        return new Result(exit, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    Result tryLoad(String... messages) {
+        return run(String.join("\n", messages) + "\n");
+    }
+
+    Result load(String... messages) {
+        return tryLoad(messages).succeeded();
+    }
+
+    JsonNode state() {
+        return Json.parse(run("", "--print-state").succeeded().out());
+    }
+
+    /** Runs a script in which {@code $TARGET} is the real executable with its config. */
+    Result shell(String script) {
+        return Executables.shell(folder, "TARGET='" + executable() + " --config " + config().getFileName() + "'\n" + script);
+    }
+
+    /** Starts the real executable. Its log goes to {@code target.log}. */
+    ProcessBuilder process() {
+        return Executables.command(folder, Executables.BIN.resolve(executable()).toString(), "--config", config().toString())
+                .redirectError(ProcessBuilder.Redirect.appendTo(folder.resolve("target.log").toFile()));
+    }
+
+    @Override
+    public void close() {}
+}
