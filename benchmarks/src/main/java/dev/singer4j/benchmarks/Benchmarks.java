@@ -53,8 +53,15 @@ public final class Benchmarks {
         results.forEach((name, runs) -> {
             double[] seconds = seconds(runs);
             double median = seconds[seconds.length / 2];
-            System.out.printf(Locale.ROOT, "| %s | %.2f s | %.2f to %.2f s | %.2f | %d MB |%n", name, median, seconds[0], seconds[seconds.length - 1],
-                    median / reference[reference.length / 2], runs.stream().mapToLong(Shell.Measurement::megabytes).max().orElseThrow());
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %.2f s | %.2f to %.2f s | %.2f | %d MB |%n",
+                    name,
+                    median,
+                    seconds[0],
+                    seconds[seconds.length - 1],
+                    median / reference[reference.length / 2],
+                    runs.stream().mapToLong(Shell.Measurement::megabytes).max().orElseThrow());
         });
     }
 

@@ -21,7 +21,8 @@ final class Cases {
     static final String YARDSTICK = "yardstick";
 
     private static final String POSTGRES = "psql -qAtX \"$SINGER_TEST_POSTGRES\"";
-    private static final String FLAT_COLUMNS = "account bigint, amount numeric, active boolean, created_at timestamptz, name text, email text, city text, status text, note text";
+    private static final String FLAT_COLUMNS =
+            "account bigint, amount numeric, active boolean, created_at timestamptz, name text, email text, city text, status text, note text";
 
     private final Path data;
     private final int records;
@@ -31,13 +32,20 @@ final class Cases {
         this.data = data;
         this.records = records;
         byName.put(YARDSTICK, this::yardstick);
-        List<String> databases = System.getenv("SINGER_TEST_POSTGRES") == null ? List.of("sqlite", "duckdb") : List.of("sqlite", "duckdb", "postgres");
+        List<String> databases = System.getenv("SINGER_TEST_POSTGRES") == null
+                ? List.of("sqlite", "duckdb")
+                : List.of("sqlite", "duckdb", "postgres");
         load("jsonl-flat", "jsonl", Workload.FLAT, "");
         load("jsonl-validated", "jsonl", Workload.FLAT, ", \"validate_records\": true");
         load("jsonl-gzip", "jsonl", Workload.FLAT, ", \"compression\": \"gzip\"");
         for (String database : databases) {
             for (Workload workload : Workload.values()) {
-                load(database + "-" + workload.name().toLowerCase(Locale.ROOT).replace('_', '-'), database, workload, "");
+                load(
+                        database + "-"
+                                + workload.name().toLowerCase(Locale.ROOT).replace('_', '-'),
+                        database,
+                        workload,
+                        "");
             }
             load(database + "-scd2", database, Workload.FLAT, ", \"load_method\": \"scd2\"");
             reload(database + "-reload", database, () -> Workload.FLAT.singer(data, records));
@@ -52,7 +60,8 @@ final class Cases {
     List<Case> matching(Pattern names) throws Exception {
         List<Case> cases = new ArrayList<>();
         for (Map.Entry<String, Callable<Case>> entry : byName.entrySet()) {
-            if (entry.getKey().equals(YARDSTICK) || names.matcher(entry.getKey()).matches()) {
+            if (entry.getKey().equals(YARDSTICK)
+                    || names.matcher(entry.getKey()).matches()) {
                 cases.add(entry.getValue().call());
             }
         }
@@ -60,14 +69,21 @@ final class Cases {
     }
 
     private Case yardstick() throws IOException {
-        String table = "CREATE TABLE events (id INTEGER PRIMARY KEY, account INTEGER, amount REAL, active TEXT, created_at TEXT, name TEXT, email TEXT, city TEXT, status TEXT, note TEXT)";
-        return new Case(YARDSTICK, "", "sqlite3 out/db.db '" + table + "' '.import --csv " + Workload.csv(data, records) + " events'", count("sqlite"), records);
+        String table =
+                "CREATE TABLE events (id INTEGER PRIMARY KEY, account INTEGER, amount REAL, active TEXT, created_at TEXT, name TEXT, email TEXT, city TEXT, status TEXT, note TEXT)";
+        return new Case(
+                YARDSTICK,
+                "",
+                "sqlite3 out/db.db '" + table + "' '.import --csv " + Workload.csv(data, records) + " events'",
+                count("sqlite"),
+                records);
     }
 
     private Case copy() throws IOException {
         return new Case(
                 "postgres-copy",
-                emptySchema() + " -c 'CREATE SCHEMA bench' -c 'CREATE TABLE bench.events (id bigint PRIMARY KEY, " + FLAT_COLUMNS + ")'",
+                emptySchema() + " -c 'CREATE SCHEMA bench' -c 'CREATE TABLE bench.events (id bigint PRIMARY KEY, "
+                        + FLAT_COLUMNS + ")'",
                 POSTGRES + " -c \"\\copy bench.events FROM '" + Workload.csv(data, records) + "' CSV\"",
                 count("postgres"),
                 records);
@@ -85,17 +101,26 @@ final class Cases {
 
     private void load(String name, String target, Workload workload, String settings) {
         boolean oneTable = workload != Workload.MANY_STREAMS;
-        byName.put(name, () -> new Case(
-                name, configure(target, settings), command(target, workload.singer(data, records)), oneTable ? count(target) : "", workload == Workload.WIDE ? records / 30 : records));
+        byName.put(
+                name,
+                () -> new Case(
+                        name,
+                        configure(target, settings),
+                        command(target, workload.singer(data, records)),
+                        oneTable ? count(target) : "",
+                        workload == Workload.WIDE ? records / 30 : records));
     }
 
     private void reload(String name, String target, Callable<Path> input) {
-        byName.put(name, () -> new Case(
+        byName.put(
                 name,
-                configure(target, "") + "; " + command(target, Workload.FLAT.singer(data, records)) + (target.equals("postgres") ? "; " + POSTGRES + " -c CHECKPOINT" : ""),
-                command(target, input.call()),
-                count(target),
-                records));
+                () -> new Case(
+                        name,
+                        configure(target, "") + "; " + command(target, Workload.FLAT.singer(data, records))
+                                + (target.equals("postgres") ? "; " + POSTGRES + " -c CHECKPOINT" : ""),
+                        command(target, input.call()),
+                        count(target),
+                        records));
     }
 
     private static String command(String target, Path input) {

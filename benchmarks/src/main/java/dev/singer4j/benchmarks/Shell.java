@@ -13,7 +13,9 @@ record Shell(Path root, Path scratch) {
         long start = System.nanoTime();
         run("/usr/bin/time -f %M -o memory bash -o pipefail -c \"$COMMAND\"", command);
         double seconds = (System.nanoTime() - start) / 1e9;
-        return new Measurement(seconds, Long.parseLong(Files.readString(scratch.resolve("memory")).strip()) / 1024);
+        return new Measurement(
+                seconds,
+                Long.parseLong(Files.readString(scratch.resolve("memory")).strip()) / 1024);
     }
 
     String run(String command) throws IOException, InterruptedException {

@@ -46,9 +46,11 @@ enum Workload {
     private static final int STATE_EVERY = 10_000;
     private static final int STREAMS = 200;
     private static final int WIDTH = 300;
-    private static final List<String> CITIES = List.of("Austin", "Berlin", "São Paulo", "Zürich", "Lagos", "Pune", "東京", "Seoul");
+    private static final List<String> CITIES =
+            List.of("Austin", "Berlin", "São Paulo", "Zürich", "Lagos", "Pune", "東京", "Seoul");
     private static final List<String> STATUSES = List.of("new", "paid", "shipped", "returned");
-    private static final List<String> NOTES = List.of("leave at door", "ring, then wait", "say \"hello\"", "fragile", "no note today");
+    private static final List<String> NOTES =
+            List.of("leave at door", "ring, then wait", "say \"hello\"", "fragile", "no note today");
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
     Path singer(Path folder, int records) throws IOException {
@@ -60,7 +62,11 @@ enum Workload {
 
     /** 1,000 flat records with new values, whose keys are spread over a table of the given size. */
     static Path changes(Path folder, int records) throws IOException {
-        return generate(folder.resolve("changes-" + records + ".singer"), out -> FLAT.write(out, new SplittableRandom(7).ints(1, records + 1).distinct().limit(1000)));
+        return generate(
+                folder.resolve("changes-" + records + ".singer"),
+                out -> FLAT.write(
+                        out,
+                        new SplittableRandom(7).ints(1, records + 1).distinct().limit(1000)));
     }
 
     /** The flat records as CSV, without a header. */
@@ -68,7 +74,11 @@ enum Workload {
         return generate(folder.resolve("flat-" + records + ".csv"), out -> {
             SplittableRandom random = new SplittableRandom(1);
             for (int id = 1; id <= records; id++) {
-                String line = flat(id, random).valueStream().map(JsonNode::asString).map(Workload::cell).collect(joining(",", "", "\n"));
+                String line = flat(id, random)
+                        .valueStream()
+                        .map(JsonNode::asString)
+                        .map(Workload::cell)
+                        .collect(joining(",", "", "\n"));
                 out.write(line.getBytes(UTF_8));
             }
         });
@@ -96,15 +106,20 @@ enum Workload {
     private void write(OutputStream out, IntStream ids) {
         MessageWriter writer = new MessageWriter(out);
         SplittableRandom random = new SplittableRandom(1);
-        List<String> streams = this == MANY_STREAMS ? IntStream.range(0, STREAMS).mapToObj(n -> "events_" + n).toList() : List.of("events");
-        ObjectNode schema = FieldType.NULL.widen(record(1, new SplittableRandom(1))).toSchema();
+        List<String> streams = this == MANY_STREAMS
+                ? IntStream.range(0, STREAMS).mapToObj(n -> "events_" + n).toList()
+                : List.of("events");
+        ObjectNode schema =
+                FieldType.NULL.widen(record(1, new SplittableRandom(1))).toSchema();
         if (this != NO_SCHEMA) {
-            streams.forEach(stream -> writer.accept(new SchemaMessage(stream, schema, List.of("id"), List.of(), Optional.empty())));
+            streams.forEach(stream ->
+                    writer.accept(new SchemaMessage(stream, schema, List.of("id"), List.of(), Optional.empty())));
         }
         ids.forEach(id -> {
             writer.accept(new RecordMessage(streams.get(id % streams.size()), record(id, random)));
             if (this == MANY_STATES || id % STATE_EVERY == 0) {
-                writer.accept(new StateMessage(Json.parse("{\"bookmarks\":{\"events\":{\"id\":" + id + "}}}"), List.of(), false));
+                writer.accept(new StateMessage(
+                        Json.parse("{\"bookmarks\":{\"events\":{\"id\":" + id + "}}}"), List.of(), false));
             }
         });
         writer.flush();
@@ -134,8 +149,14 @@ enum Workload {
     }
 
     private static ObjectNode nested(int id, SplittableRandom random) {
-        ObjectNode order = Json.object().put("id", id).put("updated_at", START.plusSeconds(id * 7L).toString()).put("amount_cents", random.nextInt(100_000));
-        order.putObject("customer").put("id", "C" + random.nextInt(100_000)).putObject("address").put("city", pick(CITIES, random));
+        ObjectNode order = Json.object()
+                .put("id", id)
+                .put("updated_at", START.plusSeconds(id * 7L).toString())
+                .put("amount_cents", random.nextInt(100_000));
+        order.putObject("customer")
+                .put("id", "C" + random.nextInt(100_000))
+                .putObject("address")
+                .put("city", pick(CITIES, random));
         ArrayNode items = order.putArray("items");
         for (int left = 1 + random.nextInt(3); left > 0; left--) {
             items.addObject().put("product_id", "P" + random.nextInt(10_000)).put("qty", 1 + random.nextInt(9));

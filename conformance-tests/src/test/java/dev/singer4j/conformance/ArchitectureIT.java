@@ -13,19 +13,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The SDK's packages use only those before them, and its two sides never meet. */
 class ArchitectureIT {
-    private static final JavaClasses CLASSES = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.singer4j");
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.singer4j");
     private static final List<String> SHARED = List.of("protocol", "schema", "config", "catalog", "state", "cli");
 
     private static void forbid(String from, List<String> to) {
-        noClasses().that().resideInAPackage("dev.singer4j." + from + "..")
-                .should().dependOnClassesThat().resideInAnyPackage(to.stream().map(name -> "dev.singer4j." + name + "..").toArray(String[]::new))
+        noClasses()
+                .that()
+                .resideInAPackage("dev.singer4j." + from + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        to.stream().map(name -> "dev.singer4j." + name + "..").toArray(String[]::new))
                 .check(CLASSES);
     }
 
     @ParameterizedTest
     @CsvSource({"tap, http", "target, sql"})
     void eachPackageUsesOnlyThoseBeforeIt(String side, String extension) {
-        List<String> order = Stream.concat(SHARED.stream(), Stream.of(side, extension)).toList();
+        List<String> order =
+                Stream.concat(SHARED.stream(), Stream.of(side, extension)).toList();
         for (int i = 0; i < order.size() - 1; i++) {
             forbid(order.get(i), order.subList(i + 1, order.size()));
         }

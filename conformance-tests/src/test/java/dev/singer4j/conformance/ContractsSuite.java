@@ -2,7 +2,7 @@ package dev.singer4j.conformance;
 
 import static dev.singer4j.conformance.Messages.END;
 import static dev.singer4j.conformance.Messages.json;
-import static dev.singer4j.conformance.Messages.of;
+import static dev.singer4j.conformance.Messages.ofStream;
 import static dev.singer4j.conformance.Messages.ours;
 import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.records;
@@ -38,7 +38,8 @@ abstract class ContractsSuite extends Suite<SqlStore> {
     void theFirstLoadSetsTheShapeAndLaterChangesAreNamed() {
         contract("{'columns':'freeze'}");
         store.load(KEYED, FIRST, state("{'n':1}"));
-        store.tryLoad(KEYED, record("{'id':2,'o':{'channel':'app'}}"), state("{'n':2}")).failedNaming("'t'", "line 2", "'o.channel'", "text", "'columns' frozen");
+        store.tryLoad(KEYED, record("{'id':2,'o':{'channel':'app'}}"), state("{'n':2}"))
+                .failedNaming("'t'", "line 2", "'o.channel'", "text", "'columns' frozen");
         store.tryLoad(KEYED, record("{'id':2,'l':[{'c':1}]}")).failedNaming("'l.c'");
         store.tryLoad(KEYED, record("{'id':2,'more':[1]}")).failedNaming("'more'", "a list");
         store.tryLoad(KEYED, record("{'id':2,'n':'two'}")).failedNaming("'n'", "from integer to text");
@@ -65,33 +66,46 @@ abstract class ContractsSuite extends Suite<SqlStore> {
         store.load(KEYED, FIRST);
         contract("'freeze'");
         store.load(KEYED, FIRST);
-        store.tryLoad(of("u", KEYED)).failedNaming("'u'", "'tables' frozen");
+        store.tryLoad(ofStream("u", KEYED)).failedNaming("'u'", "'tables' frozen");
         store.configure("{'schema_contract':'freeze','streams':{'u':{'schema_contract':{'tables':'evolve'}}}}");
-        store.load(of("u", KEYED, FIRST));
+        store.load(ofStream("u", KEYED, FIRST));
         assertThat(store.tables()).containsExactlyInAnyOrder("t", "t__l", "u", "u__l");
     }
 
     @Test
     void aFieldThatIsNoLongerDeclaredIsReportedOnce() {
         store.load(KEYED, FIRST);
-        assertThat(store.load(schema("id:integer", "id"), record("{'id':2}")).err()).contains("no longer declares the column n");
-        assertThat(store.load(schema("id:integer", "id"), record("{'id':2}")).err()).doesNotContain("no longer");
+        assertThat(store.load(schema("id:integer", "id"), record("{'id':2}")).err())
+                .contains("no longer declares the column n");
+        assertThat(store.load(schema("id:integer", "id"), record("{'id':2}")).err())
+                .doesNotContain("no longer");
     }
 
     @Test
     void discardedRowsAreCountedKeptAndReplayed() {
         contract("{'columns':'discard_row','data_type':'discard_row'}");
         store.load(KEYED, FIRST);
-        Result result = store.load(KEYED, records("{'id':2,'n':2,'extra':NaN,'l':[{'a':5}]}", "{'id':3,'n':'x'}", "{'id':4,'l':[{'a':6,'c':1},{'a':7}]}"));
+        Result result = store.load(
+                KEYED,
+                records(
+                        "{'id':2,'n':2,'extra':NaN,'l':[{'a':5}]}",
+                        "{'id':3,'n':'x'}",
+                        "{'id':4,'l':[{'a':6,'c':1},{'a':7}]}"));
         assertThat(result.err()).contains("3 discard_row", "_singer_rejects");
-        assertThat(store.rows("SELECT id, _position, a FROM t LEFT JOIN t__l ON _parent_id = id WHERE id > 1")).containsExactly("4|1|7");
-        assertThat(store.rows("SELECT line, action FROM _singer_rejects ORDER BY reject_id")).containsExactly("2|discard_row", "3|discard_row", "4|discard_row");
-        assertThat(store.value("SELECT records, rejected FROM _singer_loads WHERE load_id = 2")).isEqualTo("3|3");
+        assertThat(store.rows("SELECT id, _position, a FROM t LEFT JOIN t__l ON _parent_id = id WHERE id > 1"))
+                .containsExactly("4|1|7");
+        assertThat(store.rows("SELECT line, action FROM _singer_rejects ORDER BY reject_id"))
+                .containsExactly("2|discard_row", "3|discard_row", "4|discard_row");
+        assertThat(store.value("SELECT records, rejected FROM _singer_loads WHERE load_id = 2"))
+                .isEqualTo("3|3");
 
         store.run("", "--replay-rejects").succeeded();
         assertThat(store.value("SELECT count(*) FROM _singer_rejects")).isEqualTo("3");
         replay();
-        assertThat(store.rows("SELECT id, n__v_text, a, c FROM t LEFT JOIN t__l ON _parent_id = id WHERE id > 1 ORDER BY id, a")).containsExactly("2|null|5|null", "3|x|null|null", "4|null|6|1", "4|null|7|null");
+        assertThat(
+                        store.rows(
+                                "SELECT id, n__v_text, a, c FROM t LEFT JOIN t__l ON _parent_id = id WHERE id > 1 ORDER BY id, a"))
+                .containsExactly("2|null|5|null", "3|x|null|null", "4|null|6|1", "4|null|7|null");
         assertThat(store.value("SELECT count(*) FROM _singer_rejects")).isEqualTo("0");
     }
 
@@ -103,19 +117,31 @@ abstract class ContractsSuite extends Suite<SqlStore> {
         contract("'discard_value'");
         store.load(schema, record("{'id':2,'n':'two','extra':5,'more':[1],'l':[{'a':3,'c':1}]}"));
         assertThat(store.columns("t")).containsExactly("id", "n");
-        assertThat(store.value("SELECT count(*), count(n), (SELECT sum(a) FROM t__l) FROM t")).isEqualTo("2|1|6");
+        assertThat(store.value("SELECT count(*), count(n), (SELECT sum(a) FROM t__l) FROM t"))
+                .isEqualTo("2|1|6");
         replay();
-        assertThat(store.value("SELECT count(*), max(n__v_text), max(extra), (SELECT sum(a) FROM t__l), (SELECT count(*) FROM t__more) FROM t")).isEqualTo("2|two|5|6|1");
+        assertThat(
+                        store.value(
+                                "SELECT count(*), max(n__v_text), max(extra), (SELECT sum(a) FROM t__l), (SELECT count(*) FROM t__more) FROM t"))
+                .isEqualTo("2|two|5|6|1");
     }
 
     @Test
     void aReplayNeverOverwritesALaterRecord() {
         store.load(KEYED, FIRST);
         contract("{'columns':'discard_row'}");
-        store.load(KEYED, records("{'id':2,'n':1,'x':1}", "{'id':2,'n':2}", "{'id':3,'n':1,'x':1}", "{'id':4,'n':1}", "{'id':4,'n':2,'x':1}"));
+        store.load(
+                KEYED,
+                records(
+                        "{'id':2,'n':1,'x':1}",
+                        "{'id':2,'n':2}",
+                        "{'id':3,'n':1,'x':1}",
+                        "{'id':4,'n':1}",
+                        "{'id':4,'n':2,'x':1}"));
         store.load(KEYED, record("{'id':3,'n':2}"));
         replay();
-        assertThat(store.rows("SELECT id, n, x FROM t WHERE id > 1 ORDER BY id")).containsExactly("2|2|null", "3|2|null", "4|2|1");
+        assertThat(store.rows("SELECT id, n, x FROM t WHERE id > 1 ORDER BY id"))
+                .containsExactly("2|2|null", "3|2|null", "4|2|1");
     }
 
     @Test
@@ -143,6 +169,7 @@ abstract class ContractsSuite extends Suite<SqlStore> {
         store.load(KEYED, input);
         assertThat(store.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "4");
         replay();
-        assertThat(store.rows("SELECT action, record FROM _singer_rejects ORDER BY reject_id")).containsExactly("bad_key|{\"id\":null,\"n\":2}", "bad_key|{\"n\":3}");
+        assertThat(store.rows("SELECT action, record FROM _singer_rejects ORDER BY reject_id"))
+                .containsExactly("bad_key|{\"id\":null,\"n\":2}", "bad_key|{\"n\":3}");
     }
 }

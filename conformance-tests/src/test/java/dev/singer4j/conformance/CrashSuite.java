@@ -26,7 +26,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Real processes that are killed, signalled, or run at the same time. */
 abstract class CrashSuite extends Suite<Store> {
-    private static final String KEYLESS = schema("{'n':{'type':'integer'},'tags':{'type':'array','items':{'type':'string'}}}");
+    private static final String KEYLESS =
+            schema("{'n':{'type':'integer'},'tags':{'type':'array','items':{'type':'string'}}}");
     private static final String ONE = "{'bookmarks':{'t':{'n':1}}}";
 
     CrashSuite(Function<Path, Store> stores) {
@@ -35,11 +36,24 @@ abstract class CrashSuite extends Suite<Store> {
 
     /** Starts the tap from the stored state, piped into the target. */
     private static List<Process> startPipe(Store into) throws IOException {
-        Executables.write(into.folder.resolve("state.json"), into.shell("$TARGET --print-state").succeeded().out());
+        Executables.write(
+                into.folder.resolve("state.json"),
+                into.shell("$TARGET --print-state").succeeded().out());
         Executables.write(into.folder.resolve("tap.json"), "{\"checkpoint_rows\": 17}");
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder tap = Executables.command(into.folder, java, "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), SlowTap.class.getName(), "--config", "tap.json", "--state", "state.json");
-        return ProcessBuilder.startPipeline(List.of(tap.redirectError(ProcessBuilder.Redirect.DISCARD), into.process()));
+        ProcessBuilder tap = Executables.command(
+                into.folder,
+                java,
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                SlowTap.class.getName(),
+                "--config",
+                "tap.json",
+                "--state",
+                "state.json");
+        return ProcessBuilder.startPipeline(
+                List.of(tap.redirectError(ProcessBuilder.Redirect.DISCARD), into.process()));
     }
 
     private static boolean isComplete(Store loaded) {
@@ -63,7 +77,7 @@ abstract class CrashSuite extends Suite<Store> {
             for (int seen = 0; seen < awaited; seen++) {
                 states.readLine();
             }
-            Thread.sleep(random.nextInt(round == 0 ? 700 : 30));
+            Thread.sleep(random.nextInt(round == 0 ? 400 : 30));
             pipe.get(random.nextInt(2)).toHandle().destroyForcibly();
             states.lines().forEach(line -> {});
             pipe.forEach(Executables::exitOf);
@@ -72,20 +86,27 @@ abstract class CrashSuite extends Suite<Store> {
         if (!isComplete(store)) {
             Process last = startPipe(store).get(1);
             last.getInputStream().readAllBytes();
-            assertThat(Executables.exitOf(last)).as(Files.readString(store.folder.resolve("target.log"))).isZero();
+            assertThat(Executables.exitOf(last))
+                    .as(Files.readString(store.folder.resolve("target.log")))
+                    .isZero();
         }
 
         assertThat(statesLeftByKills).hasSizeGreaterThan(1);
         assertThat(store.state()).isEqualTo(unbroken.state());
         for (String stream : SlowTap.STREAMS) {
-            assertThat(store.contents(stream)).as(stream).hasSizeGreaterThanOrEqualTo(120).isEqualTo(unbroken.contents(stream));
+            assertThat(store.contents(stream))
+                    .as(stream)
+                    .hasSizeGreaterThanOrEqualTo(120)
+                    .isEqualTo(unbroken.contents(stream));
         }
     }
 
     /** A target that has committed one row and a state, holds a second row, and waits for more. */
     private Process startWaitingLoad() throws IOException {
         Process load = store.process().start();
-        load.getOutputStream().write(String.join("\n", KEYLESS, record("{'n':1}"), state(ONE), record("{'n':2}"), "").getBytes(UTF_8));
+        load.getOutputStream()
+                .write(String.join("\n", KEYLESS, record("{'n':1}"), state(ONE), record("{'n':2}"), "")
+                        .getBytes(UTF_8));
         load.getOutputStream().flush();
         assertThat(Json.parse(load.inputReader(UTF_8).readLine())).isEqualTo(json(ONE));
         return load;
@@ -109,10 +130,14 @@ abstract class CrashSuite extends Suite<Store> {
         store.shell("$TARGET <input").failedNaming("locked by another load", "lock_timeout");
 
         store.configure("{}");
-        Process second = store.process().redirectError(ProcessBuilder.Redirect.PIPE).redirectInput(store.folder.resolve("input").toFile()).start();
+        Process second = store.process()
+                .redirectError(ProcessBuilder.Redirect.PIPE)
+                .redirectInput(store.folder.resolve("input").toFile())
+                .start();
         assertThat(second.errorReader(UTF_8).readLine()).contains("Waiting up to 60 s");
         first.getOutputStream().close();
-        assertThat(List.of(Executables.exitOf(first), Executables.exitOf(second))).containsOnly(0);
+        assertThat(List.of(Executables.exitOf(first), Executables.exitOf(second)))
+                .containsOnly(0);
         assertThat(store.contents("t")).hasSize(3);
     }
 
@@ -126,9 +151,12 @@ abstract class CrashSuite extends Suite<Store> {
 
     @Test
     void theDocumentedPipeSyncsTheShopDayByDay() {
-        String sync = "tap-orders-sim --config <(echo '{\"days\": %d, \"faults\": {\"token_expires_after\": 1}}') --state <($TARGET --print-state) | $TARGET";
-        assertThat(store.shell(sync.formatted(3)).succeeded().err()).contains("Loaded 180 records (orders 120, customers 60)");
-        assertThat(store.shell(sync.formatted(4)).succeeded().err()).contains("Loaded 106 records (orders 46, customers 60)");
+        String sync =
+                "tap-orders-sim --config <(echo '{\"days\": %d, \"faults\": {\"token_expires_after\": 1}}') --state <($TARGET --print-state) | $TARGET";
+        assertThat(store.shell(sync.formatted(3)).succeeded().err())
+                .contains("Loaded 180 records (orders 120, customers 60)");
+        assertThat(store.shell(sync.formatted(4)).succeeded().err())
+                .contains("Loaded 106 records (orders 46, customers 60)");
         assertThat(store.shell(sync.formatted(4)).succeeded().err()).contains("(orders 0, customers 60)");
     }
 }

@@ -31,7 +31,9 @@ abstract class DeletesSuite extends Suite<SqlStore> {
 
     /** Each row's value, with a minus if it is stamped as deleted. */
     private String rows() {
-        return store.query("SELECT * FROM t ORDER BY id, v").stream().map(row -> row.get("v") + (row.get("_sdc_deleted_at") == null ? "" : "-")).collect(joining(" "));
+        return store.query("SELECT * FROM t ORDER BY id, v").stream()
+                .map(row -> row.get("v") + (row.get("_sdc_deleted_at") == null ? "" : "-"))
+                .collect(joining(" "));
     }
 
     @Test
@@ -39,7 +41,9 @@ abstract class DeletesSuite extends Suite<SqlStore> {
         store.load(snapshot(KEYED), BOTH, END);
         store.tryLoad(snapshot(KEYED), ONE, state("{}")).failedNaming("stopped early");
         store.load(ours(KEYED), ONE, END);
-        assertThat(store.load(snapshot(KEYED), ONE, with(END, "{'x-singer4j':{'end':true}}")).err()).doesNotContain("stamped");
+        assertThat(store.load(snapshot(KEYED), ONE, with(END, "{'x-singer4j':{'end':true}}"))
+                        .err())
+                .doesNotContain("stamped");
         assertThat(rows()).isEqualTo("A B");
         store.load(snapshot(KEYED), ONE, END);
         String stamp = store.value("SELECT _sdc_deleted_at FROM t WHERE id = 2");
@@ -69,7 +73,10 @@ abstract class DeletesSuite extends Suite<SqlStore> {
     @Test
     void staleAndDiscardedRowsCountAsPresent() {
         store.configure("{'dedup_sort':'n','hard_delete':true,'schema_contract':{'columns':'discard_row'}}");
-        store.load(snapshot(KEYED), records("{'id':1,'v':'A','n':5}", "{'id':2,'v':'B','n':5}", "{'id':3,'v':'C','n':5}"), END);
+        store.load(
+                snapshot(KEYED),
+                records("{'id':1,'v':'A','n':5}", "{'id':2,'v':'B','n':5}", "{'id':3,'v':'C','n':5}"),
+                END);
         store.load(snapshot(KEYED), records("{'id':1,'v':'stale','n':4}", "{'id':2,'v':'drifted','n':6,'new':1}"), END);
         assertThat(rows()).isEqualTo("A B");
     }
@@ -112,7 +119,14 @@ abstract class DeletesSuite extends Suite<SqlStore> {
     @Test
     void aDeleteWithOnlyItsKeyKeepsTheRowsValues() {
         store.load(KEYED, BOTH);
-        store.load(KEYED, records("{'id':1,'v':null," + DELETED + "}", "{'id':2,'v':'last'," + DELETED + "}", "{'id':3,'v':'C'}", "{'id':3," + DELETED + "}", "{'id':4," + DELETED + "}"));
+        store.load(
+                KEYED,
+                records(
+                        "{'id':1,'v':null," + DELETED + "}",
+                        "{'id':2,'v':'last'," + DELETED + "}",
+                        "{'id':3,'v':'C'}",
+                        "{'id':3," + DELETED + "}",
+                        "{'id':4," + DELETED + "}"));
         assertThat(rows()).isEqualTo("A- last- C- null-");
         assertThat(store.rows("SELECT value FROM t__l")).containsExactly("1");
         store.load(KEYED, ONE);
@@ -122,8 +136,16 @@ abstract class DeletesSuite extends Suite<SqlStore> {
     @Test
     void hardDeletesHonourOrderAndNeedATime() {
         store.configure("{'hard_delete':true}");
-        store.load(KEYED, BOTH, records("{'id':1," + DELETED + "}", "{'id':3," + DELETED + "}", "{'id':3,'v':'C'}",
-                "{'id':4,'v':'D','_sdc_deleted_at':''}", "{'id':5,'v':'E','_sdc_deleted_at':0}", "{'id':6,'v':'F','_sdc_deleted_at':'false'}"));
+        store.load(
+                KEYED,
+                BOTH,
+                records(
+                        "{'id':1," + DELETED + "}",
+                        "{'id':3," + DELETED + "}",
+                        "{'id':3,'v':'C'}",
+                        "{'id':4,'v':'D','_sdc_deleted_at':''}",
+                        "{'id':5,'v':'E','_sdc_deleted_at':0}",
+                        "{'id':6,'v':'F','_sdc_deleted_at':'false'}"));
         assertThat(rows()).isEqualTo("B C D E F");
         assertThat(store.rows("SELECT value FROM t__l")).containsExactly("2");
     }

@@ -26,11 +26,18 @@ class DuckDbIT extends DatabaseContract {
     void usesNativeTypesInAFileThatDuckDb1Opens(@TempDir Path folder) throws IOException {
         DuckDbStore store = new DuckDbStore(folder);
         for (int run = 0; run < 2; run++) {
-            store.load(schema("id:integer n:number b:boolean d:date t:date-time j:object x:singer.decimal", "id"), record("{'id':1}"));
+            store.load(
+                    schema("id:integer n:number b:boolean d:date t:date-time j:object x:singer.decimal", "id"),
+                    record("{'id':1}"));
         }
-        assertThat(ByteBuffer.wrap(Files.readAllBytes(store.file())).get(12)).as("storage version").isEqualTo((byte) 64);
-        assertThat(store.rows("SELECT data_type FROM duckdb_columns() WHERE table_name = 't' AND column_name <> '_load_id' ORDER BY column_index"))
-                .containsExactly("BIGINT", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP WITH TIME ZONE", "JSON", "DECIMAL(38,18)");
+        assertThat(ByteBuffer.wrap(Files.readAllBytes(store.file())).get(12))
+                .as("storage version")
+                .isEqualTo((byte) 64);
+        assertThat(
+                        store.rows(
+                                "SELECT data_type FROM duckdb_columns() WHERE table_name = 't' AND column_name <> '_load_id' ORDER BY column_index"))
+                .containsExactly(
+                        "BIGINT", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP WITH TIME ZONE", "JSON", "DECIMAL(38,18)");
     }
 
     @Test
@@ -40,18 +47,27 @@ class DuckDbIT extends DatabaseContract {
         store.load(ROW);
         store.load(schema("id:integer", "id"), record("{'id':2}"));
         assertThat(folder.resolve("export").toFile().list()).containsExactlyInAnyOrder("t.parquet", "t__l.parquet");
-        assertThat(store.rows("SELECT id, value FROM '" + folder + "/export/t.parquet' LEFT JOIN '" + folder + "/export/t__l.parquet' ON _parent_id = id ORDER BY id")).containsExactly("1|x", "2|null");
+        assertThat(store.rows("SELECT id, value FROM '" + folder + "/export/t.parquet' LEFT JOIN '" + folder
+                        + "/export/t__l.parquet' ON _parent_id = id ORDER BY id"))
+                .containsExactly("1|x", "2|null");
     }
 
     @Test
     void takesThePeersConfigAndRefusesWhatItDoesNotHonour(@TempDir Path folder) {
         Executables.write(folder.resolve("input"), ROW);
-        Executables.write(folder.resolve("c.json"), "{\"filepath\": \"test.duckdb\", \"default_target_schema\": \"test\", \"batch_size_rows\": 100000,"
-                + " \"data_flattening_max_level\": 0, \"primary_key_required\": false, \"add_metadata_columns\": true, \"hard_delete\": true}");
+        Executables.write(
+                folder.resolve("c.json"),
+                "{\"filepath\": \"test.duckdb\", \"default_target_schema\": \"test\", \"batch_size_rows\": 100000,"
+                        + " \"data_flattening_max_level\": 0, \"primary_key_required\": false, \"add_metadata_columns\": true, \"hard_delete\": true}");
         Executables.shell(folder, "target-duckdb -c c.json <input").succeeded();
-        assertThat(open(folder).rows("SELECT l FROM test.test.t WHERE _sdc_batched_at IS NOT NULL")).containsExactly("[\"x\"]");
-        Result refused = Executables.shell(folder, "target-duckdb -c c.json -c <(echo '{\"token\": \"hush-hush\", \"schema_mapping\": {\"a\": {}}}') <input");
-        assertThat(refused.failedNaming("'token' is not supported", "'schema_mapping' is not supported").err()).doesNotContain("hush");
+        assertThat(open(folder).rows("SELECT l FROM test.test.t WHERE _sdc_batched_at IS NOT NULL"))
+                .containsExactly("[\"x\"]");
+        Result refused = Executables.shell(
+                folder,
+                "target-duckdb -c c.json -c <(echo '{\"token\": \"hush-hush\", \"schema_mapping\": {\"a\": {}}}') <input");
+        assertThat(refused.failedNaming("'token' is not supported", "'schema_mapping' is not supported")
+                        .err())
+                .doesNotContain("hush");
     }
 
     @Test
@@ -70,6 +86,7 @@ class DuckDbIT extends DatabaseContract {
     void aDataFileIsNotTakenForADatabase(@TempDir Path folder) {
         Executables.write(folder.resolve("input"), ROW);
         Executables.write(folder.resolve("data.csv"), "a,b\n1,2\n");
-        Executables.shell(folder, "target-duckdb -c <(echo '{\"path\": \"data.csv\"}') <input").failedNaming("data.csv");
+        Executables.shell(folder, "target-duckdb -c <(echo '{\"path\": \"data.csv\"}') <input")
+                .failedNaming("data.csv");
     }
 }

@@ -21,7 +21,10 @@ final class Executables {
         try {
             Path out = Files.createTempFile("stdout", "");
             Path err = Files.createTempFile("stderr", "");
-            Process process = command(folder, "bash", "-o", "pipefail", "-c", script).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+            Process process = command(folder, "bash", "-o", "pipefail", "-c", script)
+                    .redirectOutput(out.toFile())
+                    .redirectError(err.toFile())
+                    .start();
             process.getOutputStream().close();
             Result result = new Result(exitOf(process), Files.readString(out), Files.readString(err));
             Files.delete(out);
@@ -35,7 +38,16 @@ final class Executables {
     static ProcessBuilder command(Path folder, String... words) {
         ProcessBuilder builder = new ProcessBuilder(words).directory(folder.toFile());
         builder.environment().clear();
-        builder.environment().putAll(Map.of("PATH", BIN + ":/usr/bin:/bin", "JAVA_HOME", System.getProperty("java.home"), "LANG", "C", "TZ", "America/St_Johns"));
+        builder.environment()
+                .putAll(Map.of(
+                        "PATH",
+                        BIN + ":/usr/bin:/bin",
+                        "JAVA_HOME",
+                        System.getProperty("java.home"),
+                        "LANG",
+                        "C",
+                        "TZ",
+                        "America/St_Johns"));
         return builder;
     }
 

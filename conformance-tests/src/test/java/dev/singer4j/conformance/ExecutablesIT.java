@@ -26,10 +26,17 @@ class ExecutablesIT {
     @ParameterizedTest
     @MethodSource("names")
     void eachDescribesItselfAndRefusesWrongFlags(String name) {
-        assertThat(Executables.shell(folder, name + " --version").succeeded().out()).matches(name + " v\\d.*, singer4j v\\d.*\n");
-        assertThat(Executables.shell(folder, name + " --help").succeeded().out()).contains("--config", "--about");
-        JsonNode about = Json.parse(Executables.shell(folder, name + " --about --format json").succeeded().out());
-        assertThat(about.at("/settings/properties")).isNotEmpty().allSatisfy(setting -> assertThat(setting.path("description").asString()).endsWith("."));
+        assertThat(Executables.shell(folder, name + " --version").succeeded().out())
+                .matches(name + " v\\d.*, singer4j v\\d.*\n");
+        assertThat(Executables.shell(folder, name + " --help").succeeded().out())
+                .contains("--config", "--about");
+        JsonNode about = Json.parse(Executables.shell(folder, name + " --about --format json")
+                .succeeded()
+                .out());
+        assertThat(about.at("/settings/properties"))
+                .isNotEmpty()
+                .allSatisfy(setting ->
+                        assertThat(setting.path("description").asString()).endsWith("."));
         Result wrong = Executables.shell(folder, name + " --colour");
         assertThat(wrong.exit()).isEqualTo(2);
         assertThat(wrong.out()).isEmpty();
@@ -38,8 +45,13 @@ class ExecutablesIT {
     @ParameterizedTest
     @MethodSource("names")
     void eachPageHasTheSettingsThatTheExecutablePrints(String name) throws IOException {
-        String pages = Files.readString(Executables.ROOT.resolve("docs/" + name + ".md")) + Files.readString(Executables.ROOT.resolve("docs/settings.md"));
-        assertThat(Executables.shell(folder, name + " --about --format markdown").succeeded().out().lines().filter(line -> line.startsWith("| `")))
+        String pages = Files.readString(Executables.ROOT.resolve("docs/" + name + ".md"))
+                + Files.readString(Executables.ROOT.resolve("docs/settings.md"));
+        assertThat(Executables.shell(folder, name + " --about --format markdown")
+                        .succeeded()
+                        .out()
+                        .lines()
+                        .filter(line -> line.startsWith("| `")))
                 .isNotEmpty()
                 .allSatisfy(row -> assertThat(pages.contains(row)).as(row).isTrue());
     }
@@ -56,12 +68,21 @@ class ExecutablesIT {
 
     @Test
     void settingsComeFromTheEnvironmentOnlyWhenAsked() {
-        assertThat(Executables.shell(folder, "TAP_ORDERS_SIM_DAYS=1 tap-orders-sim --config ENV --config <(echo '{\"days\": 2}')").succeeded().records()).isEqualTo(100);
-        assertThat(Executables.shell(folder, "TAP_ORDERS_SIM_DAYS=1 tap-orders-sim").succeeded().records()).isEqualTo(180);
+        assertThat(Executables.shell(
+                                folder,
+                                "TAP_ORDERS_SIM_DAYS=1 tap-orders-sim --config ENV --config <(echo '{\"days\": 2}')")
+                        .succeeded()
+                        .records())
+                .isEqualTo(100);
+        assertThat(Executables.shell(folder, "TAP_ORDERS_SIM_DAYS=1 tap-orders-sim")
+                        .succeeded()
+                        .records())
+                .isEqualTo(180);
     }
 
     @Test
     void anOverlongLineIsRefusedUnderASmallHeap() {
-        Executables.shell(folder, "SINGER_JAVA_OPTS=-Xmx256m target-jsonl </dev/zero").failedNaming("line 1", "max_message_bytes");
+        Executables.shell(folder, "SINGER_JAVA_OPTS=-Xmx256m target-jsonl </dev/zero")
+                .failedNaming("line 1", "max_message_bytes");
     }
 }

@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A limit on file size fails writes as a full disk does. */
 class FullDiskIT {
-    private static final String KEYLESS = schema("{'n':{'type':'integer'},'tags':{'type':'array','items':{'type':'string'}}}");
+    private static final String KEYLESS =
+            schema("{'n':{'type':'integer'},'tags':{'type':'array','items':{'type':'string'}}}");
 
     static Stream<Function<Path, Store>> stores() {
         return Stream.of(SqliteStore::new, DuckDbStore::new, JsonlStore::new);
@@ -29,8 +30,13 @@ class FullDiskIT {
 
     private static String rows(int from, int to) {
         Random random = new Random(from);
-        Supplier<String> noise = () -> random.ints(125).mapToObj(HexFormat.of()::toHexDigits).collect(joining());
-        return KEYLESS + "\n" + records(IntStream.range(from, to).mapToObj(n -> "{'n':" + n + ",'pad':'" + noise.get() + "'}").toArray(String[]::new)) + "\n" + state("{'rows':" + to + "}");
+        Supplier<String> noise =
+                () -> random.ints(125).mapToObj(HexFormat.of()::toHexDigits).collect(joining());
+        return KEYLESS + "\n"
+                + records(IntStream.range(from, to)
+                        .mapToObj(n -> "{'n':" + n + ",'pad':'" + noise.get() + "'}")
+                        .toArray(String[]::new))
+                + "\n" + state("{'rows':" + to + "}");
     }
 
     @ParameterizedTest
@@ -38,10 +44,14 @@ class FullDiskIT {
     void aFailedWriteLeavesRowsAndStateInAgreement(Function<Path, Store> stores, @TempDir Path folder) {
         Store store = stores.apply(folder);
         store.load(rows(0, 3000));
-        // The first outgrows any file; with JSON Lines, the second fits its spool but not the file that it is appended to.
+        // The first outgrows any file; with JSON Lines, the second fits its spool but not the file that it is appended
+        // to.
         for (int more : store instanceof JsonlStore ? List.of(9000, 2000) : List.of(9000)) {
             Executables.write(folder.resolve("input"), rows(3000, 3000 + more));
-            assertThat(store.shell("ulimit -f 4000; $TARGET <input").failedNaming("Could not").out()).isEmpty();
+            assertThat(store.shell("ulimit -f 4000; $TARGET <input")
+                            .failedNaming("Could not")
+                            .out())
+                    .isEmpty();
             assertThat(store.state()).isEqualTo(json("{'rows':3000}"));
             assertThat(store.contents("t")).hasSize(3000);
         }

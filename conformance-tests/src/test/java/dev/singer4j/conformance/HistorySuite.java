@@ -31,13 +31,19 @@ abstract class HistorySuite extends Suite<SqlStore> {
 
     /** Each version's value, with a star if it is current. */
     private String versions() {
-        return String.join(" ", store.rows("SELECT v || CASE WHEN _valid_to IS NULL THEN '*' ELSE '' END FROM t ORDER BY id, _valid_from"));
+        return String.join(
+                " ",
+                store.rows(
+                        "SELECT v || CASE WHEN _valid_to IS NULL THEN '*' ELSE '' END FROM t ORDER BY id, _valid_from"));
     }
 
     @Test
     void anUnchangedRowMakesNoVersionHoweverItIsSpelled() {
         store.load(KEYED, record("{'id':1,'v':'A','n':1,'at':'2026-03-01T10:00:00Z'}"));
-        store.load(KEYED, record("{'at':'2026-03-01T11:00:00.000+01:00','n':1.0,'extra':null,'l':[],'o':{'x':null},'v':'A','id':1,'_sdc_batched_at':'2026-03-02T00:00:00Z'}"));
+        store.load(
+                KEYED,
+                record(
+                        "{'at':'2026-03-01T11:00:00.000+01:00','n':1.0,'extra':null,'l':[],'o':{'x':null},'v':'A','id':1,'_sdc_batched_at':'2026-03-02T00:00:00Z'}"));
         assertThat(versions()).isEqualTo("A*");
     }
 
@@ -46,7 +52,10 @@ abstract class HistorySuite extends Suite<SqlStore> {
         store.load(KEYED, records("{'id':1,'v':'A'}", "{'id':1,'v':'B'}", "{'id':1,'v':'B'}", "{'id':1,'v':'A'}"));
         store.load(KEYED, records("{'id':1,'v':'C'}", "{'id':1,'v':'D'}"));
         assertThat(versions()).isEqualTo("A B A C D*");
-        assertThat(store.value("SELECT count(*) FROM t a JOIN t b ON a._valid_to = b._valid_from AND a._valid_from < a._valid_to")).isEqualTo("4");
+        assertThat(
+                        store.value(
+                                "SELECT count(*) FROM t a JOIN t b ON a._valid_to = b._valid_from AND a._valid_from < a._valid_to"))
+                .isEqualTo("4");
         assertThat(store.value("SELECT count(DISTINCT _row_id) FROM t")).isEqualTo("5");
     }
 
@@ -54,7 +63,10 @@ abstract class HistorySuite extends Suite<SqlStore> {
     void childrenBelongToTheirVersion() {
         store.load(KEYED, record("{'id':1,'v':'A','l':[1,2]}"));
         store.load(KEYED, record("{'id':1,'v':'A','l':[2,1]}"));
-        assertThat(store.rows("SELECT t._load_id, value FROM t JOIN t__l ON _parent_id = _row_id ORDER BY _valid_from, _position")).containsExactly("2|1", "2|2", "2|2", "2|1");
+        assertThat(
+                        store.rows(
+                                "SELECT t._load_id, value FROM t JOIN t__l ON _parent_id = _row_id ORDER BY _valid_from, _position"))
+                .containsExactly("2|1", "2|2", "2|2", "2|1");
         assertThat(versions()).isEqualTo("A A*");
     }
 
@@ -96,7 +108,8 @@ abstract class HistorySuite extends Suite<SqlStore> {
         store.load(KEYED, record("{'id':1,'v':'B'}"));
         store.load(KEYED, record("{'id':1,'v':'C'}"));
         assertThat(versions()).isEqualTo("A B C*");
-        assertThat(store.value("SELECT count(*) FROM t WHERE _valid_to <= _valid_from")).isEqualTo("0");
+        assertThat(store.value("SELECT count(*) FROM t WHERE _valid_to <= _valid_from"))
+                .isEqualTo("0");
         assertThat(store.value("SELECT _valid_from FROM t WHERE v = 'C'")).startsWith("2100-01-01");
     }
 }

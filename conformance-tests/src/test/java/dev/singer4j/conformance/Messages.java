@@ -24,13 +24,17 @@ final class Messages {
         ObjectNode properties = fields.startsWith("{") ? (ObjectNode) json(fields) : Json.object();
         for (String field : fields.startsWith("{") || fields.isEmpty() ? new String[0] : fields.split(" ", -1)) {
             String[] parts = field.split(":", -1);
-            boolean isType = List.of("integer", "number", "string", "boolean", "object", "array").contains(parts[1]);
-            ObjectNode type = properties.putObject(parts[0]).set("type", Json.array(List.of("null", isType ? parts[1] : "string")));
+            boolean isType = List.of("integer", "number", "string", "boolean", "object", "array")
+                    .contains(parts[1]);
+            ObjectNode type = properties
+                    .putObject(parts[0])
+                    .set("type", Json.array(List.of("null", isType ? parts[1] : "string")));
             if (!isType) {
                 type.put("format", parts[1]);
             }
         }
-        ObjectNode message = Json.object().put("type", "SCHEMA").put("stream", "t").set("key_properties", Json.array(List.of(keys)));
+        ObjectNode message =
+                Json.object().put("type", "SCHEMA").put("stream", "t").set("key_properties", Json.array(List.of(keys)));
         message.putObject("schema").put("type", "object").set("properties", properties);
         return Json.text(message);
     }
@@ -61,10 +65,12 @@ final class Messages {
 
     /** The messages, with more top-level keys. */
     static String with(String messages, String keys) {
-        return messages.lines().map(line -> Json.exactText(((ObjectNode) Json.parse(line)).setAll((ObjectNode) json(keys)))).collect(joining("\n"));
+        return messages.lines()
+                .map(line -> Json.exactText(((ObjectNode) Json.parse(line)).setAll((ObjectNode) json(keys))))
+                .collect(joining("\n"));
     }
 
-    static String of(String stream, String... messages) {
+    static String ofStream(String stream, String... messages) {
         return with(String.join("\n", messages), "{'stream':'" + stream + "'}");
     }
 
@@ -78,6 +84,9 @@ final class Messages {
     }
 
     static String resumed(String schema, String state) {
-        return with(schema, "{'x-singer4j':{'tap':'tap-a','from':'" + Bookmarks.fingerprint(json(state), "t").orElseThrow() + "'}}");
+        return with(
+                schema,
+                "{'x-singer4j':{'tap':'tap-a','from':'"
+                        + Bookmarks.fingerprint(json(state), "t").orElseThrow() + "'}}");
     }
 }

@@ -4,7 +4,7 @@ import static dev.singer4j.conformance.Messages.END;
 import static dev.singer4j.conformance.Messages.activate;
 import static dev.singer4j.conformance.Messages.end;
 import static dev.singer4j.conformance.Messages.json;
-import static dev.singer4j.conformance.Messages.of;
+import static dev.singer4j.conformance.Messages.ofStream;
 import static dev.singer4j.conformance.Messages.ours;
 import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.records;
@@ -47,7 +47,15 @@ abstract class MethodsSuite extends Suite<SqlStore> {
     }
 
     @ParameterizedTest
-    @CsvSource({"replace, B2 C", "overwrite, B2 C", "append, A B B2 C", "append-only, A B B2 C", "merge, A B2 C", "upsert, A B2 C", "scd2, A B B2 C"})
+    @CsvSource({
+        "replace, B2 C",
+        "overwrite, B2 C",
+        "append, A B B2 C",
+        "append-only, A B B2 C",
+        "merge, A B2 C",
+        "upsert, A B2 C",
+        "scd2, A B B2 C"
+    })
     void eachMethodGivesItsRows(String method, String expected) {
         store.configure("{'load_method':'" + method + "'}");
         for (String records : List.of(FIRST, SECOND)) {
@@ -56,7 +64,8 @@ abstract class MethodsSuite extends Suite<SqlStore> {
         }
         assertThat(values()).isEqualTo(expected);
         if (method.equals("scd2")) {
-            assertThat(store.rows("SELECT v FROM t WHERE _valid_to IS NULL ORDER BY v")).containsExactly("A", "B2", "C");
+            assertThat(store.rows("SELECT v FROM t WHERE _valid_to IS NULL ORDER BY v"))
+                    .containsExactly("A", "B2", "C");
         }
     }
 
@@ -65,18 +74,24 @@ abstract class MethodsSuite extends Suite<SqlStore> {
         String hinted = with(KEYED, "{'x-singer4j':{'tap':'tap-a','load_method':'append'}}");
         store.load(hinted, FIRST, FIRST, END);
         store.configure("{'load_method':'merge','streams':{'c':{'load_method':'scd2'},'typo':{}}}");
-        Result result = store.load(of("b", hinted, FIRST, FIRST), of("c", hinted, FIRST, SECOND), END);
-        assertThat(store.value("SELECT (SELECT count(*) FROM t), (SELECT count(*) FROM b), (SELECT count(_valid_to) FROM c)")).isEqualTo("4|2|1");
+        Result result = store.load(ofStream("b", hinted, FIRST, FIRST), ofStream("c", hinted, FIRST, SECOND), END);
+        assertThat(store.value(
+                        "SELECT (SELECT count(*) FROM t), (SELECT count(*) FROM b), (SELECT count(_valid_to) FROM c)"))
+                .isEqualTo("4|2|1");
         assertThat(result.err()).contains("names 'typo', which the tap did not send");
     }
 
     @Test
     void theLastArrivalWinsAcrossBatches() {
-        String[] records = IntStream.range(0, 30_000).mapToObj(i -> "{'id':" + (i < 10_000 ? i : i * 7919 % 15_000) + ",'n':" + i + "}").toArray(String[]::new);
+        String[] records = IntStream.range(0, 30_000)
+                .mapToObj(i -> "{'id':" + (i < 10_000 ? i : i * 7919 % 15_000) + ",'n':" + i + "}")
+                .toArray(String[]::new);
         store.load(KEYED, records(records));
         Map<Integer, Integer> last = new HashMap<>();
         IntStream.range(0, records.length).forEach(i -> last.put(i < 10_000 ? i : i * 7919 % 15_000, i));
-        assertThat(store.value("SELECT count(*), sum(n) FROM t")).isEqualTo(last.size() + "|" + last.values().stream().mapToLong(n -> n).sum());
+        assertThat(store.value("SELECT count(*), sum(n) FROM t"))
+                .isEqualTo(last.size() + "|"
+                        + last.values().stream().mapToLong(n -> n).sum());
     }
 
     @Test
@@ -92,20 +107,37 @@ abstract class MethodsSuite extends Suite<SqlStore> {
     void dedupSortKeepsTheHighestAgainstStoredRowsToo() {
         store.configure("{'dedup_sort':'at'}");
         String schema = schema("id:integer v:string at:date-time", "id");
-        store.load(schema, records("{'id':1,'v':'new','at':'2026-03-01T08:00:00Z','l':[1]}", "{'id':1,'v':'old','at':'2026-03-01T12:00:00+05:30','l':[2,3]}", "{'id':1,'v':'null'}",
-                "{'id':2,'v':'first','at':'2026-03-01T00:00:00Z'}", "{'id':2,'v':'tie','at':'2026-03-01T00:00:00Z'}", "{'id':3,'v':'before','at':'2026-03-01T00:00:00.123456789Z'}"));
-        store.load(schema, records("{'id':1,'v':'stale','at':'2026-03-01T07:59:59Z','l':[]}", "{'id':3,'v':'older','at':'2026-03-01T00:00:00.123456Z'}"));
-        assertThat(store.rows("SELECT v, _load_id, value FROM t LEFT JOIN t__l ON _parent_id = id ORDER BY id")).containsExactly("new|1|1", "tie|1|null", "before|1|null");
+        store.load(
+                schema,
+                records(
+                        "{'id':1,'v':'new','at':'2026-03-01T08:00:00Z','l':[1]}",
+                        "{'id':1,'v':'old','at':'2026-03-01T12:00:00+05:30','l':[2,3]}",
+                        "{'id':1,'v':'null'}",
+                        "{'id':2,'v':'first','at':'2026-03-01T00:00:00Z'}",
+                        "{'id':2,'v':'tie','at':'2026-03-01T00:00:00Z'}",
+                        "{'id':3,'v':'before','at':'2026-03-01T00:00:00.123456789Z'}"));
+        store.load(
+                schema,
+                records(
+                        "{'id':1,'v':'stale','at':'2026-03-01T07:59:59Z','l':[]}",
+                        "{'id':3,'v':'older','at':'2026-03-01T00:00:00.123456Z'}"));
+        assertThat(store.rows("SELECT v, _load_id, value FROM t LEFT JOIN t__l ON _parent_id = id ORDER BY id"))
+                .containsExactly("new|1|1", "tie|1|null", "before|1|null");
     }
 
     @Test
     void aMergeKeyReplacesWholeGroups() {
         store.configure("{'merge_key':'day'}");
         store.load(KEYLESS, records("{'day':1,'v':'a','l':[1]}", "{'day':1,'v':'b'}", "{'day':2,'v':'c','l':[2]}"));
-        store.load(KEYLESS, record("{'day':1,'v':'d'}"), state("{'n':1}"), records("{'day':1,'v':'d'}", "{'day':3,'v':'e'}"));
+        store.load(
+                KEYLESS,
+                record("{'day':1,'v':'d'}"),
+                state("{'n':1}"),
+                records("{'day':1,'v':'d'}", "{'day':3,'v':'e'}"));
         assertThat(values()).isEqualTo("c d d e");
         assertThat(store.rows("SELECT value FROM t__l")).containsExactly("2");
-        store.tryLoad(KEYLESS, record("{'day':2,'v':'half'}"), state("{'n':2}"), "cut").failedNaming("line 4");
+        store.tryLoad(KEYLESS, record("{'day':2,'v':'half'}"), state("{'n':2}"), "cut")
+                .failedNaming("line 4");
         assertThat(values()).isEqualTo("c d d e");
     }
 
@@ -136,20 +168,23 @@ abstract class MethodsSuite extends Suite<SqlStore> {
     void aFinishedEmptyExtractEmptiesTheTableAndItsChildren() {
         store.configure("{'load_method':'replace'}");
         store.load(ours(KEYED), record("{'id':1,'l':[1]}"), END);
-        assertThat(store.value("SELECT count(*) FROM t JOIN t__l ON _parent_id = _row_id")).isEqualTo("1");
+        assertThat(store.value("SELECT count(*) FROM t JOIN t__l ON _parent_id = _row_id"))
+                .isEqualTo("1");
         store.load(ours(KEYED), END);
-        assertThat(store.value("SELECT (SELECT count(*) FROM t), (SELECT count(*) FROM t__l)")).isEqualTo("0|0");
+        assertThat(store.value("SELECT (SELECT count(*) FROM t), (SELECT count(*) FROM t__l)"))
+                .isEqualTo("0|0");
     }
 
     @Test
     void aReplacedStreamIsAlwaysReadWhole() {
         String state = "{'bookmarks':{'t':{'n':1},'u':{'n':2}}}";
-        store.load(ours(KEYED), FIRST, of("u", ours(KEYED)), end(state));
+        store.load(ours(KEYED), FIRST, ofStream("u", ours(KEYED)), end(state));
         store.configure("{'streams':{'t':{'load_method':'replace'}}}");
         assertThat(store.state()).isEqualTo(json("{'bookmarks':{'u':{'n':2}}}"));
         store.tryLoad(resumed(KEYED, state), SECOND, END).failedNaming("resumed", "--print-state");
         assertThat(values()).isEqualTo("A B");
-        assertThat(store.load(ours(KEYED), SECOND, end(state)).lines()).containsExactly(json("{'bookmarks':{'u':{'n':2}}}"));
+        assertThat(store.load(ours(KEYED), SECOND, end(state)).lines())
+                .containsExactly(json("{'bookmarks':{'u':{'n':2}}}"));
     }
 
     @Test
@@ -161,17 +196,22 @@ abstract class MethodsSuite extends Suite<SqlStore> {
 
     @Test
     void batchFilesFollowTheSameRules() throws IOException {
-        Path plain = Files.writeString(store.folder.resolve("a b.jsonl"), "{\"id\":1,\"v\":\"old\"}\n\n{\"id\":2,\"v\":\"B\",\"l\":[1]}\n");
+        Path plain = Files.writeString(
+                store.folder.resolve("a b.jsonl"), "{\"id\":1,\"v\":\"old\"}\n\n{\"id\":2,\"v\":\"B\",\"l\":[1]}\n");
         Path gzipped = store.folder.resolve("b.json.gz");
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(gzipped))) {
             out.write("{\"id\":1,\"v\":\"A\"}\n".getBytes(UTF_8));
         }
-        Function<String, String> batch = urls -> Json.text(json("{'type':'BATCH','stream':'t','encoding':{'format':'jsonl','compression':'none'},'manifest':[" + urls + "]}"));
+        Function<String, String> batch = urls -> Json.text(
+                json("{'type':'BATCH','stream':'t','encoding':{'format':'jsonl','compression':'none'},'manifest':["
+                        + urls + "]}"));
         store.load(KEYED, batch.apply("'" + plain.toUri() + "','file://" + gzipped + "'"));
-        assertThat(store.rows("SELECT v, value FROM t LEFT JOIN t__l ON _parent_id = id ORDER BY id")).containsExactly("A|null", "B|1");
+        assertThat(store.rows("SELECT v, value FROM t LEFT JOIN t__l ON _parent_id = id ORDER BY id"))
+                .containsExactly("A|null", "B|1");
 
         Files.write(gzipped, Arrays.copyOf(Files.readAllBytes(gzipped), 20));
-        store.tryLoad(KEYED, batch.apply("'" + plain.toUri() + "','" + gzipped + "'")).failedNaming("b.json.gz");
+        store.tryLoad(KEYED, batch.apply("'" + plain.toUri() + "','" + gzipped + "'"))
+                .failedNaming("b.json.gz");
         store.tryLoad(KEYED, batch.apply("'s3://bucket/a'")).failedNaming("line 2", "remote");
         Files.writeString(plain, "{\"v\":\"no key\"}");
         store.tryLoad(KEYED, batch.apply("'" + plain + "'")).failedNaming("line 2", "'id'");

@@ -18,7 +18,10 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.node.ObjectNode;
 
-@EnabledIfEnvironmentVariable(named = PostgresStore.VARIABLE, matches = ".+", disabledReason = "No PostgreSQL server is configured; run `.ci/postgres mvn verify`")
+@EnabledIfEnvironmentVariable(
+        named = PostgresStore.VARIABLE,
+        matches = ".+",
+        disabledReason = "No PostgreSQL server is configured; run `.ci/postgres mvn verify`")
 class PostgresIT extends DatabaseContract {
     private static final String ROW = schema("id:integer", "id") + "\n" + record("{'id':1}");
 
@@ -30,8 +33,13 @@ class PostgresIT extends DatabaseContract {
     /** Loads one row with settings in the peer's form in place of the URL. */
     private static Result load(PostgresStore store, Consumer<ObjectNode> settings) {
         String[] login = store.url.getUserInfo().split(":", 2);
-        ObjectNode config = Json.object().put("host", store.url.getHost()).put("port", store.url.getPort()).put("user", login[0]).put("password", login[1])
-                .put("database", store.url.getPath().substring(1)).put("default_target_schema", store.schema);
+        ObjectNode config = Json.object()
+                .put("host", store.url.getHost())
+                .put("port", store.url.getPort())
+                .put("user", login[0])
+                .put("password", login[1])
+                .put("database", store.url.getPath().substring(1))
+                .put("default_target_schema", store.schema);
         settings.accept(config);
         Executables.write(store.folder.resolve("input"), ROW);
         Executables.write(store.folder.resolve("c.json"), Json.text(config));
@@ -41,16 +49,35 @@ class PostgresIT extends DatabaseContract {
     @Test
     void takesThePeersConfigAndRefusesWhatItDoesNotHonour(@TempDir Path folder) {
         try (PostgresStore store = new PostgresStore(folder)) {
-            load(store, config -> config.setAll((ObjectNode) json("{'dialect+driver':'postgresql+psycopg','use_copy':true,'activate_version':true,'ssl_enable':false,'ssl_mode':'verify-full','ssh_tunnel':{'enable':false}}"))).succeeded();
-            load(store, config -> config.removeAll().put("default_target_schema", store.schema).put("sqlalchemy_url", store.url.toString().replace("postgresql:", "postgresql+psycopg:"))).succeeded();
+            load(
+                            store,
+                            config -> config.setAll(
+                                    (ObjectNode)
+                                            json(
+                                                    "{'dialect+driver':'postgresql+psycopg','use_copy':true,'activate_version':true,'ssl_enable':false,'ssl_mode':'verify-full','ssh_tunnel':{'enable':false}}")))
+                    .succeeded();
+            load(
+                            store,
+                            config -> config.removeAll()
+                                    .put("default_target_schema", store.schema)
+                                    .put(
+                                            "sqlalchemy_url",
+                                            store.url.toString().replace("postgresql:", "postgresql+psycopg:")))
+                    .succeeded();
             assertThat(store.rows("SELECT id, _load_id FROM t")).containsExactly("1|2");
-            load(store, config -> config.putObject("ssh_tunnel").put("enable", true)).failedNaming("'ssh_tunnel' is not supported");
+            load(store, config -> config.putObject("ssh_tunnel").put("enable", true))
+                    .failedNaming("'ssh_tunnel' is not supported");
         }
     }
 
     @Test
     void aWrongPasswordIsNamedButNotShown(@TempDir Path folder) {
-        Result result = load(new PostgresStore(folder), config -> config.put("url", "postgresql://nobody:hush%20hush@" + config.get("host").asString() + ":" + config.get("port") + "/postgres"));
+        Result result = load(
+                new PostgresStore(folder),
+                config -> config.put(
+                        "url",
+                        "postgresql://nobody:hush%20hush@" + config.get("host").asString() + ":" + config.get("port")
+                                + "/postgres"));
         assertThat(result.failedNaming("password").err()).doesNotContain("hush");
     }
 
@@ -61,12 +88,28 @@ class PostgresIT extends DatabaseContract {
         String authority = Files.readString(keys.resolve("server.crt"));
         String clientKey = Files.readString(keys.resolve("client.key"));
         try (PostgresStore store = new PostgresStore(folder)) {
-            load(store, config -> config.put("ssl_enable", true).put("host", "localhost").put("ssl_certificate_authority", keys + "/client.crt")).failedNaming("SSL");
-            load(store, config -> config.put("ssl_enable", true).put("ssl_certificate_authority", authority)).failedNaming("hostname");
+            load(
+                            store,
+                            config -> config.put("ssl_enable", true)
+                                    .put("host", "localhost")
+                                    .put("ssl_certificate_authority", keys + "/client.crt"))
+                    .failedNaming("SSL");
+            load(store, config -> config.put("ssl_enable", true).put("ssl_certificate_authority", authority))
+                    .failedNaming("hostname");
             store.execute("DROP ROLE IF EXISTS certified", "CREATE ROLE certified LOGIN SUPERUSER");
-            load(store, config -> config.put("ssl_enable", true).put("host", "localhost").put("user", "certified").put("ssl_certificate_authority", authority)
-                    .put("ssl_client_certificate", keys + "/client.crt").put("ssl_client_private_key", clientKey).remove("password")).succeeded();
-            assertThat(store.value("SELECT tableowner FROM pg_tables WHERE tablename = 't' AND schemaname = current_schema")).isEqualTo("certified");
+            load(
+                            store,
+                            config -> config.put("ssl_enable", true)
+                                    .put("host", "localhost")
+                                    .put("user", "certified")
+                                    .put("ssl_certificate_authority", authority)
+                                    .put("ssl_client_certificate", keys + "/client.crt")
+                                    .put("ssl_client_private_key", clientKey)
+                                    .remove("password"))
+                    .succeeded();
+            assertThat(store.value(
+                            "SELECT tableowner FROM pg_tables WHERE tablename = 't' AND schemaname = current_schema"))
+                    .isEqualTo("certified");
         }
     }
 
@@ -78,14 +121,17 @@ class PostgresIT extends DatabaseContract {
                 in.write((ROW + "\n" + state("{'n':1}") + "\n").getBytes(UTF_8));
                 in.flush();
                 assertThat(load.inputReader(UTF_8).readLine()).isEqualTo("{\"n\":1}");
-                store.rows("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'singer4j'");
+                store.rows(
+                        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'singer4j'");
                 in.write((record("{'id':2}") + "\n" + state("{'n':2}")).getBytes(UTF_8));
             }
-            new Result(Executables.exitOf(load), "", Files.readString(folder.resolve("target.log"))).failedNaming("connection was lost");
+            new Result(Executables.exitOf(load), "", Files.readString(folder.resolve("target.log")))
+                    .failedNaming("connection was lost");
             assertThat(store.rows("SELECT id FROM t")).containsExactly("1");
             assertThat(store.state()).isEqualTo(json("{'n':1}"));
             store.load(ROW);
-            assertThat(store.rows("SELECT status FROM _singer_loads ORDER BY load_id")).containsExactly("failed", "succeeded");
+            assertThat(store.rows("SELECT status FROM _singer_loads ORDER BY load_id"))
+                    .containsExactly("failed", "succeeded");
         }
     }
 }

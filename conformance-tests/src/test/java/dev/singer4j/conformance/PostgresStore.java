@@ -30,7 +30,8 @@ final class PostgresStore extends SqlStore {
     Connection connect() throws SQLException {
         String[] login = url.getUserInfo().split(":", 2);
         String address = url.getHost() + ":" + url.getPort() + url.getPath();
-        return DriverManager.getConnection("jdbc:postgresql://" + address + "?sslmode=disable&currentSchema=" + schema, login[0], login[1]);
+        return DriverManager.getConnection(
+                "jdbc:postgresql://" + address + "?sslmode=disable&currentSchema=" + schema, login[0], login[1]);
     }
 
     @Override

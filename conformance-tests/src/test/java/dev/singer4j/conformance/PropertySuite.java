@@ -27,10 +27,30 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Seeded random records and histories, checked against what the tables give back. */
 abstract class PropertySuite extends Suite<SqlStore> {
-    private static final List<String> NAMES = List.of("a", "A", "b", "a__b", "a b", "value", "list", "_position", "名", "a__v_text");
+    private static final List<String> NAMES =
+            List.of("a", "A", "b", "a__b", "a b", "value", "list", "_position", "名", "a__v_text");
     private static final List<String> SCALARS = List.of(
-            "null", "true", "false", "0", "-7", "1.0", "2.5", "0.1", "1e-7", "9007199254740993", "18446744073709551617", "0.12345678901234567890123",
-            "''", "'007'", "'null'", "'é\\n\\\\'", "'a\\u0000'", "'\\ud800'", "'2026-03-01'", "'2026-03-01T10:00:00.25+00:00'", "'2026-03-01T10:00:00'");
+            "null",
+            "true",
+            "false",
+            "0",
+            "-7",
+            "1.0",
+            "2.5",
+            "0.1",
+            "1e-7",
+            "9007199254740993",
+            "18446744073709551617",
+            "0.12345678901234567890123",
+            "''",
+            "'007'",
+            "'null'",
+            "'é\\n\\\\'",
+            "'a\\u0000'",
+            "'\\ud800'",
+            "'2026-03-01'",
+            "'2026-03-01T10:00:00.25+00:00'",
+            "'2026-03-01T10:00:00'");
 
     PropertySuite(Function<Path, SqlStore> stores) {
         super(stores);
@@ -41,7 +61,12 @@ abstract class PropertySuite extends Suite<SqlStore> {
         if (kind < 2) {
             return json(SCALARS.get(random.nextInt(SCALARS.size())));
         }
-        return kind == 2 ? object(random, depth - 1, names) : Json.array().addAll(Stream.generate(() -> value(random, depth - 1, names)).limit(random.nextInt(4)).toList());
+        return kind == 2
+                ? object(random, depth - 1, names)
+                : Json.array()
+                        .addAll(Stream.generate(() -> value(random, depth - 1, names))
+                                .limit(random.nextInt(4))
+                                .toList());
     }
 
     private static ObjectNode object(Random random, int depth, int names) {
@@ -58,7 +83,15 @@ abstract class PropertySuite extends Suite<SqlStore> {
 
     private void assertStored(List<? extends JsonNode> expected, UnaryOperator<JsonNode> view, String when) {
         Rebuilder rebuilder = new Rebuilder(store);
-        assertThat(rebuilder.records().stream().map(view).map(Rebuilder::canonical)).as(when).containsExactlyInAnyOrderElementsOf(expected.stream().map(Rebuilder::canonical).toList());
+        assertThat(rebuilder.records().stream()
+                        .map(view)
+                        .map(Rebuilder::canonical)
+                        .map(Json::text))
+                .as(when)
+                .containsExactlyInAnyOrderElementsOf(expected.stream()
+                        .map(Rebuilder::canonical)
+                        .map(Json::text)
+                        .toList());
         assertThat(rebuilder.orphans()).as(when).isZero();
     }
 
@@ -66,7 +99,9 @@ abstract class PropertySuite extends Suite<SqlStore> {
     @CsvSource({"1, true, 500", "2, false, 500", "3, true, 2", "4, false, 1"})
     void randomNestedRecordsCanBeRebuiltFromTheTables(long seed, boolean keyed, int maxNesting) {
         Random random = new Random(seed);
-        List<ObjectNode> records = IntStream.range(0, 60).mapToObj(id -> object(random, 3, NAMES.size()).put("id", id)).toList();
+        List<ObjectNode> records = IntStream.range(0, 60)
+                .mapToObj(id -> object(random, 3, NAMES.size()).put("id", id))
+                .toList();
         String schema = keyed ? schema("id:integer", "id") : schema("");
         store.configure("{'max_nesting':" + maxNesting + "}");
         store.load(schema, lines(records.subList(0, 30)));
@@ -75,7 +110,15 @@ abstract class PropertySuite extends Suite<SqlStore> {
     }
 
     @ParameterizedTest
-    @CsvSource({"merge, false, 1", "merge, true, 2", "append, false, 3", "replace, false, 4", "replace, true, 5", "scd2, false, 6", "scd2, true, 7"})
+    @CsvSource({
+        "merge, false, 1",
+        "merge, true, 2",
+        "append, false, 3",
+        "replace, false, 4",
+        "replace, true, 5",
+        "scd2, false, 6",
+        "scd2, true, 7"
+    })
     void randomHistoriesMatchTheModel(String method, boolean hardDelete, long seed) {
         Random random = new Random(seed);
         HistoryModel model = new HistoryModel(method, hardDelete);
@@ -86,17 +129,27 @@ abstract class PropertySuite extends Suite<SqlStore> {
             bodies.add(object(random, 2, 4));
             List<ObjectNode> records = Stream.generate(() -> random.nextInt(6) == 0
                             ? Json.object().put("id", random.nextInt(6)).put("_sdc_deleted_at", "2026-03-01T00:00:00Z")
-                            : bodies.get(Math.max(0, bodies.size() - 1 - random.nextInt(3))).deepCopy().put("id", random.nextInt(6)))
+                            : bodies.get(Math.max(0, bodies.size() - 1 - random.nextInt(3)))
+                                    .deepCopy()
+                                    .put("id", random.nextInt(6)))
                     .limit(random.nextInt(9))
                     .toList();
             boolean isSnapshot = random.nextInt(3) == 0;
             String schema = isSnapshot ? snapshot(schema("id:integer", "id")) : ours(schema("id:integer", "id"));
             int checkpoint = random.nextInt(records.size() + 1);
-            String covered = String.join("\n", schema, lines(records.subList(0, checkpoint)), state("{'run':" + run + "}"), lines(records.subList(checkpoint, records.size())));
+            String covered = String.join(
+                    "\n",
+                    schema,
+                    lines(records.subList(0, checkpoint)),
+                    state("{'run':" + run + "}"),
+                    lines(records.subList(checkpoint, records.size())));
             if (random.nextInt(3) > 0) {
                 store.load(covered, END);
                 model.play(records, isSnapshot);
-            } else if (!store.tryLoad(covered).failedNaming("stopped early").out().isEmpty()) {
+            } else if (!store.tryLoad(covered)
+                    .failedNaming("stopped early")
+                    .out()
+                    .isEmpty()) {
                 model.play(records.subList(0, checkpoint), false);
             }
             assertHistory(model, method, "seed " + seed + ", run " + run);
@@ -106,10 +159,13 @@ abstract class PropertySuite extends Suite<SqlStore> {
     private void assertHistory(HistoryModel model, String method, String when) {
         // Rebuilt records come in the order of this same query.
         Iterator<Map<String, String>> rows = store.query("SELECT * FROM t").iterator();
-        assertStored(model.rows, record -> {
-            boolean gone = rows.next().get(method.equals("scd2") ? "_valid_to" : "_sdc_deleted_at") != null;
-            ObjectNode row = ((ObjectNode) record).without("_sdc_deleted_at");
-            return gone ? row.put(HistoryModel.GONE, true) : row;
-        }, when);
+        assertStored(
+                model.rows,
+                record -> {
+                    boolean gone = rows.next().get(method.equals("scd2") ? "_valid_to" : "_sdc_deleted_at") != null;
+                    ObjectNode row = ((ObjectNode) record).without("_sdc_deleted_at");
+                    return gone ? row.put(HistoryModel.GONE, true) : row;
+                },
+                when);
     }
 }

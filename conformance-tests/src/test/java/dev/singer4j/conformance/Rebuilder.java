@@ -7,6 +7,7 @@ import dev.singer4j.sql.SqlTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.BooleanNode;
@@ -26,24 +27,37 @@ final class Rebuilder {
         columns = store.query("SELECT * FROM _singer_columns WHERE role <> 'system'");
         for (Map<String, String> table : tables) {
             String name = table.get("table_name");
-            rows.put(name, store.query("SELECT * FROM " + SqlTable.quote(name) + (table.get("parent_table") == null ? "" : " ORDER BY _position")));
+            rows.put(
+                    name,
+                    store.query("SELECT * FROM " + SqlTable.quote(name)
+                            + (table.get("parent_table") == null ? "" : " ORDER BY _position")));
         }
     }
 
     List<JsonNode> records() {
-        Map<String, String> root = tables.stream().filter(table -> table.get("parent_table") == null).findFirst().orElseThrow();
-        return rows.get(root.get("table_name")).stream().map(row -> rebuild(root, row)).toList();
+        Map<String, String> root = tables.stream()
+                .filter(table -> table.get("parent_table") == null)
+                .findFirst()
+                .orElseThrow();
+        return rows.get(root.get("table_name")).stream()
+                .map(row -> rebuild(root, row))
+                .toList();
     }
 
     /** Child rows that no record reached. Call it after {@link #records}. */
     long orphans() {
-        return rows.values().stream().flatMap(List::stream).filter(row -> row.containsKey("_parent_id")).count();
+        return rows.values().stream()
+                .flatMap(List::stream)
+                .filter(row -> row.containsKey("_parent_id"))
+                .count();
     }
 
     private JsonNode rebuild(Map<String, String> table, Map<String, String> row) {
         ObjectNode holder = Json.object();
         for (Map<String, String> column : columns) {
-            String text = column.get("table_name").equals(table.get("table_name")) ? row.get(column.get("column_name")) : null;
+            String text = column.get("table_name").equals(table.get("table_name"))
+                    ? row.get(column.get("column_name"))
+                    : null;
             if (text != null) {
                 put(holder, column.get("source_path"), value(column.get("type"), text));
             }
@@ -52,7 +66,8 @@ final class Rebuilder {
             if (table.get("table_name").equals(child.get("parent_table"))) {
                 ArrayNode elements = Json.array();
                 for (Map<String, String> childRow : rows.get(child.get("table_name"))) {
-                    if (childRow.containsKey("_parent_id") && childRow.get("_parent_id").equals(row.get(table.get("link_column")))) {
+                    if (childRow.containsKey("_parent_id")
+                            && childRow.get("_parent_id").equals(row.get(table.get("link_column")))) {
                         assertThat(childRow.get("_position")).isEqualTo(String.valueOf(elements.size()));
                         childRow.remove("_parent_id");
                         elements.add(rebuild(child, childRow));
@@ -88,13 +103,20 @@ final class Rebuilder {
     static JsonNode canonical(JsonNode value) {
         if (value.isObject()) {
             ObjectNode fields = Json.object();
-            value.forEachEntry((name, field) -> fields.set(name, canonical(field)));
+            new TreeSet<>(value.propertyNames()).forEach(name -> fields.set(name, canonical(value.get(name))));
             fields.removeNulls();
             return fields.isEmpty() ? NullNode.getInstance() : fields;
         }
         if (value.isArray()) {
-            return value.isEmpty() ? NullNode.getInstance() : Json.array().addAll(value.valueStream().map(Rebuilder::canonical).toList());
+            return value.isEmpty()
+                    ? NullNode.getInstance()
+                    : Json.array()
+                            .addAll(value.valueStream()
+                                    .map(Rebuilder::canonical)
+                                    .toList());
         }
-        return value.isNumber() && !Json.isNonFinite(value) ? DecimalNode.valueOf(value.decimalValue().stripTrailingZeros()) : value;
+        return value.isNumber() && !Json.isNonFinite(value)
+                ? DecimalNode.valueOf(value.decimalValue().stripTrailingZeros())
+                : value;
     }
 }

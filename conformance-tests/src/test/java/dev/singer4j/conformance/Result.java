@@ -18,7 +18,11 @@ record Result(int exit, String out, String err) {
     Result failedNaming(String... words) {
         assertThat(exit).as(err).isEqualTo(1);
         assertThat(err).doesNotContain("\tat ", "unexpectedly");
-        assertThat(err.lines().filter(line -> line.startsWith("ERROR"))).as(err).singleElement().asString().contains(words);
+        assertThat(err.lines().filter(line -> line.startsWith("ERROR")))
+                .as(err)
+                .singleElement()
+                .asString()
+                .contains(words);
         return this;
     }
 
@@ -27,6 +31,8 @@ record Result(int exit, String out, String err) {
     }
 
     long records() {
-        return lines().stream().filter(message -> message.path("type").asString().equals("RECORD")).count();
+        return lines().stream()
+                .filter(message -> message.path("type").asString().equals("RECORD"))
+                .count();
     }
 }

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 
 /** A tap with every kind of stream, slow enough to be killed in the middle of any of them. */
 public final class SlowTap extends Tap {
-    static final List<String> STREAMS = List.of("keyed_sorted", "keyless_sorted", "keyed_unsorted", "keyless_unsorted", "whole");
+    static final List<String> STREAMS =
+            List.of("keyed_sorted", "keyless_sorted", "keyed_unsorted", "keyless_unsorted", "whole");
     private static final int ROWS = 120;
 
     record Row(int id, int day, List<String> tags) {}
@@ -31,7 +32,9 @@ public final class SlowTap extends Tap {
     protected List<TapStream> streams(TapContext context) {
         return List.of(
                 TapStream.of(define("whole"), slice -> rows(IntStream.range(0, ROWS), 1)),
-                TapStream.of(define("keyed_sorted").keys("id").sortedCursor("day"), slice -> rows(IntStream.range(0, ROWS), 1)),
+                TapStream.of(
+                        define("keyed_sorted").keys("id").sortedCursor("day"),
+                        slice -> rows(IntStream.range(0, ROWS), 1)),
                 // Each keyless row occurs three times, so that only counting can tell a repeat from a new one.
                 TapStream.of(define("keyless_sorted").sortedCursor("day"), slice -> rows(IntStream.range(0, ROWS), 3)),
                 unsorted(define("keyed_unsorted").keys("id"), 1),
@@ -46,19 +49,26 @@ public final class SlowTap extends Tap {
         return new TapStream(definition.cursor("day")) {
             @Override
             protected List<?> partitions() {
-                return IntStream.range(0, 5).mapToObj(part -> Map.of("part", part)).toList();
+                return IntStream.range(0, 5)
+                        .mapToObj(part -> Map.of("part", part))
+                        .toList();
             }
 
             @Override
             protected Stream<?> records(Slice slice) {
-                return rows(IntStream.range(0, ROWS).map(i -> i * 37 % ROWS).filter(i -> i % 5 == slice.partition().get("part").asInt()), copies);
+                return rows(
+                        IntStream.range(0, ROWS)
+                                .map(i -> i * 37 % ROWS)
+                                .filter(i ->
+                                        i % 5 == slice.partition().get("part").asInt()),
+                        copies);
             }
         };
     }
 
     private static Stream<Row> rows(IntStream numbers, int copies) {
         return numbers.map(i -> i / copies).mapToObj(id -> {
-            LockSupport.parkNanos(500_000);
+            LockSupport.parkNanos(1_000_000);
             return new Row(id, id / 11, Collections.nCopies(id % 3, "tag" + id));
         });
     }

@@ -48,7 +48,9 @@ abstract class SqlStore extends Store {
 
     /** Each row's values with bars between them. */
     List<String> rows(String sql) {
-        return query(sql).stream().map(row -> row.values().stream().map(String::valueOf).collect(joining("|"))).toList();
+        return query(sql).stream()
+                .map(row -> row.values().stream().map(String::valueOf).collect(joining("|")))
+                .toList();
     }
 
     String value(String sql) {
@@ -58,7 +60,9 @@ abstract class SqlStore extends Store {
     }
 
     List<Map<String, String>> query(String sql) {
-        try (Connection connection = connect(); Statement statement = connection.createStatement(); ResultSet rows = statement.executeQuery(sql)) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
             List<Map<String, String>> result = new ArrayList<>();
             while (rows.next()) {
                 Map<String, String> row = new LinkedHashMap<>();
@@ -75,7 +79,8 @@ abstract class SqlStore extends Store {
     }
 
     private static String text(ResultSet row, int column) throws SQLException {
-        String type = String.valueOf(row.getMetaData().getColumnTypeName(column)).toLowerCase(Locale.ROOT);
+        String type =
+                String.valueOf(row.getMetaData().getColumnTypeName(column)).toLowerCase(Locale.ROOT);
         Object value = row.getObject(column);
         if (value == null) {
             return null;
@@ -84,10 +89,13 @@ abstract class SqlStore extends Store {
             return flag ? "1" : "0";
         }
         if (value instanceof Number number) {
-            return Double.isFinite(number.doubleValue()) || number instanceof BigDecimal ? new BigDecimal(number.toString()).stripTrailingZeros().toPlainString() : number.toString();
+            return Double.isFinite(number.doubleValue()) || number instanceof BigDecimal
+                    ? new BigDecimal(number.toString()).stripTrailingZeros().toPlainString()
+                    : number.toString();
         }
         return switch (type) {
-            case "timestamptz", "timestamp with time zone" -> Encodings.toIsoText(row.getObject(column, OffsetDateTime.class).toInstant());
+            case "timestamptz", "timestamp with time zone" ->
+                Encodings.toIsoText(row.getObject(column, OffsetDateTime.class).toInstant());
             case "timestamp" -> Encodings.toIsoText(row.getObject(column, LocalDateTime.class));
             case "time" -> Encodings.toIsoText(row.getObject(column, LocalTime.class));
             case "json", "jsonb" -> Json.text(Json.parse(row.getString(column)));
@@ -97,7 +105,9 @@ abstract class SqlStore extends Store {
 
     /** A table's columns, without those that the engine fills. */
     List<String> columns(String table) {
-        try (Connection connection = connect(); Statement statement = connection.createStatement(); ResultSet rows = statement.executeQuery("SELECT * FROM " + SqlTable.quote(table) + " WHERE 1 = 0")) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT * FROM " + SqlTable.quote(table) + " WHERE 1 = 0")) {
             List<String> names = new ArrayList<>();
             for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
                 names.add(rows.getMetaData().getColumnLabel(i));
@@ -121,6 +131,10 @@ abstract class SqlStore extends Store {
         }
         String link = value("SELECT link_column FROM _singer_tables WHERE table_name = '" + stream + "'");
         String fields = columns(stream).stream().map(column -> "p." + column).collect(joining(", "));
-        return rows("SELECT " + fields + ", c._position, c.value FROM " + stream + " p FULL JOIN " + stream + "__tags c ON c._parent_id = p." + link).stream().sorted().toList();
+        return rows("SELECT " + fields + ", c._position, c.value FROM " + stream + " p FULL JOIN " + stream
+                        + "__tags c ON c._parent_id = p." + link)
+                .stream()
+                .sorted()
+                .toList();
     }
 }

@@ -29,9 +29,13 @@ class SqliteIT extends DatabaseContract {
     @Test
     void takesThePeersConfigAndAnyFileName(@TempDir Path folder) {
         Executables.write(folder.resolve("input"), ROW);
-        Executables.write(folder.resolve("c.json"), "{\"database\": \"new folder/é?x=1#%41\", \"batch_size\": 50, \"timestamp_column\": \"__loaded_at\"}");
-        Executables.shell(folder, "target-sqlite -c c.json <input && mv 'new folder/é?x=1#%41.db' test.db").succeeded();
-        assertThat(open(folder).rows("SELECT id FROM t WHERE __loaded_at IS NOT NULL")).containsExactly("1");
+        Executables.write(
+                folder.resolve("c.json"),
+                "{\"database\": \"new folder/é?x=1#%41\", \"batch_size\": 50, \"timestamp_column\": \"__loaded_at\"}");
+        Executables.shell(folder, "target-sqlite -c c.json <input && mv 'new folder/é?x=1#%41.db' test.db")
+                .succeeded();
+        assertThat(open(folder).rows("SELECT id FROM t WHERE __loaded_at IS NOT NULL"))
+                .containsExactly("1");
     }
 
     @Test
@@ -62,7 +66,9 @@ class SqliteIT extends DatabaseContract {
         Process load = store.process().start();
         try (OutputStream in = load.getOutputStream()) {
             // More than the pipe and the read-ahead hold, so rows have been written by the time this returns.
-            in.write((ours(schema("id:integer", "id")) + ("\n" + record("{'id':2}") + "\n" + state("{}")).repeat(100_000) + "\n").getBytes(UTF_8));
+            in.write((ours(schema("id:integer", "id"))
+                            + ("\n" + record("{'id':2}") + "\n" + state("{}")).repeat(100_000) + "\n")
+                    .getBytes(UTF_8));
             assertThat(store.rows("SELECT id FROM t")).containsExactly("1");
             in.write(END.getBytes(UTF_8));
         }

@@ -3,7 +3,7 @@ package dev.singer4j.conformance;
 import static dev.singer4j.conformance.Messages.END;
 import static dev.singer4j.conformance.Messages.end;
 import static dev.singer4j.conformance.Messages.json;
-import static dev.singer4j.conformance.Messages.of;
+import static dev.singer4j.conformance.Messages.ofStream;
 import static dev.singer4j.conformance.Messages.ours;
 import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.resumed;
@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stored rows and stored state agree, in any destination. */
 abstract class StateSuite extends Suite<Store> {
-    private static final String KEYLESS = schema("{'n':{'type':'integer'},'tags':{'type':'array','items':{'type':'string'}}}");
+    private static final String KEYLESS =
+            schema("{'n':{'type':'integer'},'tags':{'type':'array','items':{'type':'string'}}}");
     private static final String ROW = record("{'n':1}");
     private static final String ONE = "{'bookmarks':{'t':{'n':1}}}";
     private static final String TWO = "{'bookmarks':{'t':{'n':2}}}";
@@ -52,7 +53,13 @@ abstract class StateSuite extends Suite<Store> {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{\"type\":\"RECORD\",\"stream\":\"t\",\"rec", "Starting sync...", "{\"type\":\"RECORD\",\"stream\":\"t\"}", "[1]"})
+    @ValueSource(
+            strings = {
+                "{\"type\":\"RECORD\",\"stream\":\"t\",\"rec",
+                "Starting sync...",
+                "{\"type\":\"RECORD\",\"stream\":\"t\"}",
+                "[1]"
+            })
     void aBadLineRollsBackToTheLastState(String line) {
         store.run(String.join("\n", KEYLESS, ROW, state(ONE), "", ROW, line)).failedNaming("line 6");
         assertThat(store.state()).isEqualTo(json(ONE));
@@ -60,22 +67,27 @@ abstract class StateSuite extends Suite<Store> {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "{'bookmarks':{'t':{'n':1}},'currently_syncing':'t'}",
-        "{'bookmarks':{'t':{'n':1,'starting_replication_value':1},'u':{'n':9}}}",
-        "{'bookmarks':{'t':{'n':1,'progress_markers':{'replication_key_value':5}}}}"})
+    @ValueSource(
+            strings = {
+                "{'bookmarks':{'t':{'n':1}},'currently_syncing':'t'}",
+                "{'bookmarks':{'t':{'n':1,'starting_replication_value':1},'u':{'n':9}}}",
+                "{'bookmarks':{'t':{'n':1,'progress_markers':{'replication_key_value':5}}}}"
+            })
     void appendedRowsAreNotCommittedWithAStateThatCannotResume(String state) {
         store.load(KEYLESS, ROW, state(ONE));
-        assertThat(store.tryLoad(KEYLESS, ROW, state(state), "cut").failedNaming("line 4").out()).isEmpty();
+        assertThat(store.tryLoad(KEYLESS, ROW, state(state), "cut")
+                        .failedNaming("line 4")
+                        .out())
+                .isEmpty();
         assertThat(store.contents("t")).hasSize(1);
     }
 
     @Test
     void severalTapsKeepEachOthersBookmarks() {
         store.load(ours(KEYLESS), ROW, end(TWO));
-        store.load(of("u", ours(KEYLESS)), end("{'bookmarks':{'t':{'n':1},'u':{'n':5}}}"));
-        store.load(of("w", KEYLESS), state("{'bookmarks':{'t':{'n':0},'db-w':{'n':6}}}"));
-        store.load(of("w", KEYLESS), state("{'bookmarks':{'db-w':{'n':7}}}"));
+        store.load(ofStream("u", ours(KEYLESS)), end("{'bookmarks':{'t':{'n':1},'u':{'n':5}}}"));
+        store.load(ofStream("w", KEYLESS), state("{'bookmarks':{'t':{'n':0},'db-w':{'n':6}}}"));
+        store.load(ofStream("w", KEYLESS), state("{'bookmarks':{'db-w':{'n':7}}}"));
         assertThat(store.state()).isEqualTo(json("{'bookmarks':{'t':{'n':2},'u':{'n':5},'db-w':{'n':7}}}"));
     }
 
@@ -84,7 +96,10 @@ abstract class StateSuite extends Suite<Store> {
         store.load(ours(KEYLESS), ROW, end(ONE));
         store.load(resumed(KEYLESS, ONE), ROW, end(TWO));
         for (String start : List.of(resumed(KEYLESS, ONE), ours(KEYLESS))) {
-            assertThat(store.tryLoad(start, ROW, end(TWO)).failedNaming("'t'", "--print-state", "allow_repeats").lines()).containsExactly(json(TWO));
+            assertThat(store.tryLoad(start, ROW, end(TWO))
+                            .failedNaming("'t'", "--print-state", "allow_repeats")
+                            .lines())
+                    .containsExactly(json(TWO));
         }
         assertThat(store.contents("t")).hasSize(2);
         store.configure("{'allow_repeats':true}");
@@ -102,14 +117,17 @@ abstract class StateSuite extends Suite<Store> {
 
     @Test
     void twoRunsInOneInputAreTwoLoads() {
-        assertThat(store.load(ours(KEYLESS), ROW, end(ONE), resumed(KEYLESS, ONE), ROW, end(TWO)).lines()).containsExactly(json(ONE), json(TWO));
+        assertThat(store.load(ours(KEYLESS), ROW, end(ONE), resumed(KEYLESS, ONE), ROW, end(TWO))
+                        .lines())
+                .containsExactly(json(ONE), json(TWO));
         assertThat(store.contents("t")).hasSize(2);
     }
 
     @Test
     void aMistypedSettingIsRefusedBeforeAnythingIsWritten() {
         store.configure("{'stateId':'x','lock_timeout':'soon'}");
-        store.tryLoad(KEYLESS, ROW).failedNaming("'stateId'", "did you mean 'state_id'", "'lock_timeout' must be a whole number");
+        store.tryLoad(KEYLESS, ROW)
+                .failedNaming("'stateId'", "did you mean 'state_id'", "'lock_timeout' must be a whole number");
         assertThat(store.folder.toFile().list()).containsExactly("target.json");
     }
 }

@@ -41,15 +41,24 @@ abstract class Store implements AutoCloseable {
     }
 
     Path config() {
-        return Executables.write(folder.resolve("target.json"), Json.text(location().setAll(settings)));
+        return Executables.write(
+                folder.resolve("target.json"), Json.text(location().setAll(settings)));
     }
 
     /** Runs the target in this process, which is quicker, through the same entry point as its executable. */
     Result run(String input, String... flags) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Console console = new Console(new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintStream(err, true, UTF_8), Map.of(), false);
-        int exit = target.run(console, Stream.concat(Stream.of("--config", config().toString()), Stream.of(flags)).toArray(String[]::new));
+        Console console = new Console(
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                out,
+                new PrintStream(err, true, UTF_8),
+                Map.of(),
+                false);
+        int exit = target.run(
+                console,
+                Stream.concat(Stream.of("--config", config().toString()), Stream.of(flags))
+                        .toArray(String[]::new));
         return new Result(exit, out.toString(UTF_8), err.toString(UTF_8));
     }
 
@@ -67,13 +76,16 @@ abstract class Store implements AutoCloseable {
 
     /** Runs a script in which {@code $TARGET} is the real executable with its config. */
     Result shell(String script) {
-        return Executables.shell(folder, "TARGET='" + executable() + " --config " + config().getFileName() + "'\n" + script);
+        return Executables.shell(
+                folder, "TARGET='" + executable() + " --config " + config().getFileName() + "'\n" + script);
     }
 
     /** Starts the real executable. Its log goes to {@code target.log}. */
     ProcessBuilder process() {
-        return Executables.command(folder, Executables.BIN.resolve(executable()).toString(), "--config", config().toString())
-                .redirectError(ProcessBuilder.Redirect.appendTo(folder.resolve("target.log").toFile()));
+        return Executables.command(
+                        folder, Executables.BIN.resolve(executable()).toString(), "--config", config().toString())
+                .redirectError(ProcessBuilder.Redirect.appendTo(
+                        folder.resolve("target.log").toFile()));
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.singer4j.conformance;
 import static dev.singer4j.conformance.Messages.END;
 import static dev.singer4j.conformance.Messages.end;
 import static dev.singer4j.conformance.Messages.json;
-import static dev.singer4j.conformance.Messages.of;
+import static dev.singer4j.conformance.Messages.ofStream;
 import static dev.singer4j.conformance.Messages.ours;
 import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.records;
@@ -35,8 +35,12 @@ abstract class UpkeepSuite extends Suite<SqlStore> {
         store.load(KEYED, ROW, record("{'id':2}"));
         store.tryLoad(KEYED, record("{'id':3}"), "not a message").failedNaming("line 3");
         store.load(KEYED, record("{'id':2}"));
-        assertThat(store.rows("SELECT load_id, status, records FROM _singer_loads WHERE finished_at >= started_at ORDER BY 1")).containsExactly("1|succeeded|2", "2|failed|0", "3|succeeded|1");
-        assertThat(store.value("SELECT error FROM _singer_loads WHERE load_id = 2")).contains("line 3");
+        assertThat(
+                        store.rows(
+                                "SELECT load_id, status, records FROM _singer_loads WHERE finished_at >= started_at ORDER BY 1"))
+                .containsExactly("1|succeeded|2", "2|failed|0", "3|succeeded|1");
+        assertThat(store.value("SELECT error FROM _singer_loads WHERE load_id = 2"))
+                .contains("line 3");
         assertThat(store.rows("SELECT id, _load_id FROM t ORDER BY id")).containsExactly("1|1", "2|3");
     }
 
@@ -53,10 +57,20 @@ abstract class UpkeepSuite extends Suite<SqlStore> {
     void theUsersOwnIndexesViewsAndColumnsSurvive(String method) {
         store.configure("{'load_method':'" + method + "'}");
         store.load(ours(KEYED), ROW, END);
-        store.execute("ALTER TABLE t ADD COLUMN note TEXT", "UPDATE t SET note = 'mine'", "CREATE INDEX by_v ON t (v)", "CREATE VIEW report AS SELECT id, v, n FROM t", "CREATE TABLE t__extra (x INTEGER)");
-        store.load(ours(KEYED), records("{'id':1,'v':'B','n':2}", "{'id':2,'v':'C','n':0.5,'note':'theirs','extra':[1]}"), END);
+        store.execute(
+                "ALTER TABLE t ADD COLUMN note TEXT",
+                "UPDATE t SET note = 'mine'",
+                "CREATE INDEX by_v ON t (v)",
+                "CREATE VIEW report AS SELECT id, v, n FROM t",
+                "CREATE TABLE t__extra (x INTEGER)");
+        store.load(
+                ours(KEYED),
+                records("{'id':1,'v':'B','n':2}", "{'id':2,'v':'C','n':0.5,'note':'theirs','extra':[1]}"),
+                END);
         assertThat(store.rows("SELECT v FROM report")).contains("B", "C");
-        assertThat(store.query("SELECT * FROM t WHERE id = 2").get(0)).containsEntry("note_2", "theirs").containsValue("0.5");
+        assertThat(store.query("SELECT * FROM t WHERE id = 2").get(0))
+                .containsEntry("note_2", "theirs")
+                .containsValue("0.5");
         assertThat(store.rows("SELECT note FROM t WHERE note IS NOT NULL")).hasSize(method.equals("replace") ? 0 : 1);
         assertThat(store.tables()).contains("t__extra_2");
         store.execute("DROP INDEX by_v");
@@ -64,7 +78,7 @@ abstract class UpkeepSuite extends Suite<SqlStore> {
 
     @Test
     void anotherToolsTableIsRefused() {
-        store.load(of("u", KEYED));
+        store.load(ofStream("u", KEYED));
         store.execute("CREATE TABLE t (id INTEGER)", "INSERT INTO t VALUES (5)");
         store.tryLoad(KEYED, ROW).failedNaming("table t ", "not made by singer4j", "rename");
         assertThat(store.rows("SELECT * FROM t")).containsExactly("5");
@@ -74,31 +88,37 @@ abstract class UpkeepSuite extends Suite<SqlStore> {
     void appendCanBecomeMergeAndKeepItsChildren() {
         store.load(KEYLESS, ROW, record("{'id':2,'v':'B','l':[2]}"));
         store.load(KEYED, records("{'id':1,'v':'A2','l':[3,4]}", "{'id':3,'v':'C'}"));
-        assertThat(store.rows("SELECT v, value FROM t FULL JOIN t__l ON _parent_id = _row_id ORDER BY 1, 2")).containsExactly("A2|3", "A2|4", "B|2", "C|null");
+        assertThat(store.rows("SELECT v, value FROM t FULL JOIN t__l ON _parent_id = _row_id ORDER BY 1, 2"))
+                .containsExactly("A2|3", "A2|4", "B|2", "C|null");
     }
 
     @Test
     void otherChangesOfKeyOrMethodAreRefusedWithTheCause() {
-        store.load(KEYLESS, ROW, ROW, of("u", KEYED, ROW));
+        store.load(KEYLESS, ROW, ROW, ofStream("u", KEYED, ROW));
         store.tryLoad(KEYED, ROW).failedNaming("cannot be merged", "share that key");
-        store.tryLoad(of("u", schema("v:string", "v"), ROW)).failedNaming("one row for each [id]", "one row for each [v]", "u, u__l");
-        store.tryLoad(of("u", KEYLESS, ROW)).failedNaming("appended rows");
+        store.tryLoad(ofStream("u", schema("v:string", "v"), ROW))
+                .failedNaming("one row for each [id]", "one row for each [v]", "u, u__l");
+        store.tryLoad(ofStream("u", KEYLESS, ROW)).failedNaming("appended rows");
         store.configure("{'load_method':'scd2'}");
-        store.tryLoad(of("u", KEYED, ROW)).failedNaming("scd2 history");
+        store.tryLoad(ofStream("u", KEYED, ROW)).failedNaming("scd2 history");
         store.execute("ALTER TABLE u RENAME TO old_u", "DROP TABLE u__l");
-        store.load(of("u", KEYED, ROW));
-        assertThat(store.value("SELECT (SELECT count(*) FROM t), (SELECT count(_valid_from) FROM u), (SELECT count(*) FROM old_u)")).isEqualTo("2|1|1");
+        store.load(ofStream("u", KEYED, ROW));
+        assertThat(
+                        store.value(
+                                "SELECT (SELECT count(*) FROM t), (SELECT count(_valid_from) FROM u), (SELECT count(*) FROM old_u)"))
+                .isEqualTo("2|1|1");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"DROP TABLE t", "DROP TABLE t__l", "DELETE FROM t"})
     void aDroppedOrEmptiedTableIsReloaded(String damage) {
-        store.load(ours(KEYED), ROW, of("u", ours(KEYED)), end("{'bookmarks':{'t':{'n':1},'u':{'n':2}}}"));
+        store.load(ours(KEYED), ROW, ofStream("u", ours(KEYED)), end("{'bookmarks':{'t':{'n':1},'u':{'n':2}}}"));
         store.execute(damage);
         assertThat(store.state()).isEqualTo(json("{'bookmarks':{'u':{'n':2}}}"));
         store.tryLoad(resumed(KEYED, STATE), end(STATE)).failedNaming("'t'", "from its start", "--print-state");
         assertThat(store.load(ours(KEYED), ROW, end(STATE)).err()).contains("loaded afresh");
-        assertThat(store.rows("SELECT v, value FROM t FULL JOIN t__l ON _parent_id = id")).containsExactly("A|1");
+        assertThat(store.rows("SELECT v, value FROM t FULL JOIN t__l ON _parent_id = id"))
+                .containsExactly("A|1");
         assertThat(store.state().path("bookmarks").has("t")).isTrue();
     }
 

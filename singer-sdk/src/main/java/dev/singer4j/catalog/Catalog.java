@@ -15,7 +15,8 @@ public record Catalog(List<CatalogEntry> entries) {
     public static Catalog read(Path file) {
         JsonNode streams = JsonFiles.readObject(file, "catalog").path("streams");
         if (!streams.isArray()) {
-            throw new ConfigException("The catalog file " + file + " needs a list under \"streams\"; --discover prints one.");
+            throw new ConfigException(
+                    "The catalog file " + file + " needs a list under \"streams\"; --discover prints one.");
         }
         return new Catalog(streams.valueStream().map(CatalogEntry::new).toList());
     }

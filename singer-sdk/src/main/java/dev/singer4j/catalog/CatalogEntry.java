@@ -24,7 +24,8 @@ public final class CatalogEntry {
 
     CatalogEntry(JsonNode json) {
         if (!json.path("tap_stream_id").isString() && !json.path("stream").isString()) {
-            throw new ConfigException("Each stream in the catalog needs a \"tap_stream_id\"; --discover prints a valid catalog.");
+            throw new ConfigException(
+                    "Each stream in the catalog needs a \"tap_stream_id\"; --discover prints a valid catalog.");
         }
         this.json = json;
         for (JsonNode item : json.path("metadata")) {
@@ -37,7 +38,8 @@ public final class CatalogEntry {
         ObjectNode json = Json.object().put("tap_stream_id", name).put("stream", name);
         json.set("key_properties", Json.array(keys));
         cursor.ifPresent(field -> json.put("replication_key", field));
-        json.put("replication_method", cursor.isPresent() ? "INCREMENTAL" : "FULL_TABLE").set("schema", schema);
+        json.put("replication_method", cursor.isPresent() ? "INCREMENTAL" : "FULL_TABLE")
+                .set("schema", schema);
         ArrayNode items = json.putArray("metadata");
         ObjectNode root = addMetadata(items, List.of(), false);
         root.set("table-key-properties", Json.array(keys));
@@ -68,7 +70,8 @@ public final class CatalogEntry {
 
     /** The entry's schema, unless it declares no field. */
     public Optional<ObjectNode> schema() {
-        return json.path("schema") instanceof ObjectNode schema && !schema.path("properties").isEmpty()
+        return json.path("schema") instanceof ObjectNode schema
+                        && !schema.path("properties").isEmpty()
                 ? Optional.of(schema)
                 : Optional.empty();
     }
@@ -83,7 +86,10 @@ public final class CatalogEntry {
     /** Empty where the catalog is silent, which differs from an empty list. */
     public Optional<List<String>> keys() {
         JsonNode root = metadata(List.of());
-        return Stream.of(root.path("view-key-properties"), json.path("key_properties"), root.path("table-key-properties"))
+        return Stream.of(
+                        root.path("view-key-properties"),
+                        json.path("key_properties"),
+                        root.path("table-key-properties"))
                 .filter(JsonNode::isArray)
                 .map(Json::texts)
                 .reduce((first, second) -> first.isEmpty() ? second : first);
@@ -101,21 +107,30 @@ public final class CatalogEntry {
 
     /** Discovery fills in the entry's key, so a value in the metadata can only be the user's and comes first. */
     private Optional<String> chosen(String metadataKey, String entryKey) {
-        return metadata(List.of()).path(metadataKey).stringValueOpt().or(() -> json.path(entryKey).stringValueOpt()).filter(text -> !text.isEmpty());
+        return metadata(List.of())
+                .path(metadataKey)
+                .stringValueOpt()
+                .or(() -> json.path(entryKey).stringValueOpt())
+                .filter(text -> !text.isEmpty());
     }
 
     /** The fields to send. Those in {@code needed} are sent whatever the catalog says. */
     public Selection selection(Collection<String> needed) {
         Selection selection = new Selection();
         Set<List<String>> breadcrumbs = new HashSet<>(metadata.keySet());
-        json.path("schema").path("properties").propertyNames().forEach(field -> breadcrumbs.add(List.of("properties", field)));
+        json.path("schema")
+                .path("properties")
+                .propertyNames()
+                .forEach(field -> breadcrumbs.add(List.of("properties", field)));
         for (List<String> breadcrumb : breadcrumbs) {
             boolean isNeeded = breadcrumb.size() == 2 && needed.contains(breadcrumb.get(1));
             JsonNode declared = json.path("schema");
             for (String step : breadcrumb) {
                 declared = declared.path(step);
             }
-            if (!breadcrumb.isEmpty() && !isNeeded && !isSelected(metadata(breadcrumb), declared.path("selected"), true)) {
+            if (!breadcrumb.isEmpty()
+                    && !isNeeded
+                    && !isSelected(metadata(breadcrumb), declared.path("selected"), true)) {
                 selection.deselect(breadcrumb);
             }
         }

@@ -31,7 +31,8 @@ public final class Selection {
         } else if (breadcrumb.size() == 2) {
             deselected.add(breadcrumb.get(1));
         } else if (breadcrumb.size() > 2) {
-            nested.computeIfAbsent(breadcrumb.get(1), field -> new Selection()).deselect(breadcrumb.subList(2, breadcrumb.size()));
+            nested.computeIfAbsent(breadcrumb.get(1), field -> new Selection())
+                    .deselect(breadcrumb.subList(2, breadcrumb.size()));
         }
     }
 
@@ -50,9 +51,15 @@ public final class Selection {
         if (type.properties() != null) {
             properties = new LinkedHashMap<>(type.fields());
             properties.keySet().removeAll(deselected);
-            properties.replaceAll((name, field) -> nested.containsKey(name) ? nested.get(name).apply(field) : field);
+            properties.replaceAll(
+                    (name, field) -> nested.containsKey(name) ? nested.get(name).apply(field) : field);
         }
-        return new FieldType(type.kinds(), type.open(), type.nullable(), properties, type.items() == null ? null : apply(type.items()));
+        return new FieldType(
+                type.kinds(),
+                type.open(),
+                type.nullable(),
+                properties,
+                type.items() == null ? null : apply(type.items()));
     }
 
     /**

@@ -13,7 +13,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What {@code --about} prints. */
-record About(String name, String description, String version, String sdkVersion, List<String> capabilities, List<Setting<?>> settings) {
+record About(
+        String name,
+        String description,
+        String version,
+        String sdkVersion,
+        List<String> capabilities,
+        List<Setting<?>> settings) {
 
     String render(String format) {
         return switch (format.toLowerCase(Locale.ROOT)) {
@@ -42,7 +48,9 @@ record About(String name, String description, String version, String sdkVersion,
                 .append("):");
         for (Row row : rows("", Setting.schemaOf(settings))) {
             text.append("\n  ").append(row.key()).append(" (").append(row.type());
-            text.append(row.fallback().isEmpty() ? "" : "; " + row.fallback()).append(")\n      ").append(row.description());
+            text.append(row.fallback().isEmpty() ? "" : "; " + row.fallback())
+                    .append(")\n      ")
+                    .append(row.description());
         }
         return text.toString().replace("`", "");
     }
@@ -50,7 +58,8 @@ record About(String name, String description, String version, String sdkVersion,
     private String markdownTable() {
         StringJoiner table = new StringJoiner("\n").add("| Setting | Type | Default | Meaning |\n|---|---|---|---|");
         for (Row row : rows("", Setting.schemaOf(settings))) {
-            table.add("| `" + row.key() + "` | " + row.type() + " | " + row.fallback() + " | " + row.description().replace("|", "\\|") + " |");
+            table.add("| `" + row.key() + "` | " + row.type() + " | " + row.fallback() + " | "
+                    + row.description().replace("|", "\\|") + " |");
         }
         return table.toString();
     }
@@ -60,9 +69,13 @@ record About(String name, String description, String version, String sdkVersion,
     private static List<Row> rows(String prefix, JsonNode group) {
         List<Row> rows = new ArrayList<>();
         group.path("properties").forEachEntry((key, schema) -> {
-            String type = schema.has("enum") ? String.join(", ", Json.texts(schema.get("enum"))) : schema.path("type").asString();
+            String type = schema.has("enum")
+                    ? String.join(", ", Json.texts(schema.get("enum")))
+                    : schema.path("type").asString();
             String fallback = schema.has("default") ? "`" + Json.text(schema.get("default")) + "`" : "";
-            String aliases = Json.texts(schema.path("x-aliases")).stream().map(alias -> "`" + alias + "`").collect(joining(", "));
+            String aliases = Json.texts(schema.path("x-aliases")).stream()
+                    .map(alias -> "`" + alias + "`")
+                    .collect(joining(", "));
             rows.add(new Row(
                     prefix + key,
                     schema.has("secret") ? "secret" : type,

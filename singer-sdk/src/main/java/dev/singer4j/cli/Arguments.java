@@ -20,12 +20,19 @@ public final class Arguments {
 
     Arguments(String name, String description, List<Flag> flags, String[] args) {
         CommandSpec spec = CommandSpec.create().name(name);
-        spec.usageMessage().description(description).sortOptions(false).abbreviateSynopsis(true).width(100);
+        spec.usageMessage()
+                .description(description)
+                .sortOptions(false)
+                .abbreviateSynopsis(true)
+                .width(100);
         for (Flag flag : flags) {
             String arity = flag.label().isEmpty() ? "0" : flag.label().startsWith("[") ? "0..1" : "1";
-            OptionSpec.Builder option = OptionSpec.builder(flag.names().toArray(String[]::new)).description(flag.description()).arity(arity);
+            OptionSpec.Builder option = OptionSpec.builder(flag.names().toArray(String[]::new))
+                    .description(flag.description())
+                    .arity(arity);
             if (!flag.label().isEmpty()) {
-                option.type(String.class).paramLabel(flag.label().replace("[", "").replace("]", ""));
+                option.type(String.class)
+                        .paramLabel(flag.label().replace("[", "").replace("]", ""));
             }
             spec.addOption(option.build());
         }
@@ -33,7 +40,7 @@ public final class Arguments {
         try {
             result = commandLine.parseArgs(args);
         } catch (CommandLine.ParameterException e) {
-            throw new UsageException(e.getMessage());
+            throw new UsageException(String.valueOf(e.getMessage()));
         }
     }
 

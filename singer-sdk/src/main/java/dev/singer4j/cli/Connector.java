@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 /** What every executable shares: its flags, settings, logging and exit codes. Authors extend a tap or a target. */
 public abstract class Connector {
     private static final Flag CONFIG = new Flag(
-            List.of("--config", "-c"), "FILE", "Settings as JSON, or ENV for environment variables. Repeatable; the later wins.");
+            List.of("--config", "-c"),
+            "FILE",
+            "Settings as JSON, or ENV for environment variables. Repeatable; the later wins.");
     private static final Flag ABOUT = new Flag("--about", "", "Describe the settings and capabilities.");
     private static final Flag FORMAT = new Flag("--format", "FORMAT", "For --about: text, json or markdown.");
     private static final Flag DEBUG = new Flag("--debug", "", "Log more, with stack traces.");
@@ -76,17 +78,23 @@ public abstract class Connector {
 
     private void dispatch(Arguments arguments, Console console, Log log) {
         Map<String, String> environment = console.environment();
-        String level = environment.getOrDefault(ConfigSources.variableName(name, "loglevel"), environment.getOrDefault("LOGLEVEL", ""));
+        String level = environment.getOrDefault(
+                ConfigSources.variableName(name, "loglevel"), environment.getOrDefault("LOGLEVEL", ""));
         log.setLevel(arguments.has(DEBUG) ? "debug" : level.isBlank() ? "info" : level);
         if (arguments.has(HELP)) {
             console.print(arguments.usage());
         } else if (arguments.has(VERSION)) {
             console.print(name + " v" + version(getClass()) + ", singer4j v" + version(Connector.class));
         } else if (arguments.has(ABOUT)) {
-            About about = new About(name, description, version(getClass()), version(Connector.class), capabilities(), settings);
+            About about = new About(
+                    name, description, version(getClass()), version(Connector.class), capabilities(), settings);
             console.print(about.render(arguments.value(FORMAT).orElse("text")));
         } else {
-            execute(new Invocation(arguments, console, log, () -> ConfigSources.load(name, settings, arguments.values(CONFIG), environment)));
+            execute(new Invocation(
+                    arguments,
+                    console,
+                    log,
+                    () -> ConfigSources.load(name, settings, arguments.values(CONFIG), environment)));
         }
     }
 

@@ -13,7 +13,8 @@ import java.io.PrintStream;
 import java.util.Map;
 
 /** The streams and environment of a process, so that a connector can also run inside another program. */
-public record Console(InputStream in, OutputStream out, PrintStream err, Map<String, String> environment, boolean terminal) {
+public record Console(
+        InputStream in, OutputStream out, PrintStream err, Map<String, String> environment, boolean terminal) {
 
     /** This process's own. From here on {@code System.out} goes to stderr, so a stray print cannot break the protocol. */
     public static Console system() {

@@ -32,7 +32,8 @@ public final class Log {
     private final String name;
     private final PrintStream err;
     private final boolean terminal;
-    private final Map<String, Pattern> secrets = new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+    private final Map<String, Pattern> secrets =
+            new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
     private Level threshold = Level.INFO;
     private boolean showsProgress;
 
@@ -54,7 +55,10 @@ public final class Log {
     public synchronized void hide(String secret) {
         if (!secret.isBlank()) {
             String forms = Pattern.quote(secret.strip()) + "|" + Pattern.quote(URLEncoder.encode(secret, UTF_8));
-            secrets.put(secret, Pattern.compile(secret.length() < DISTINCTIVE_LENGTH ? "(?<![\\w-])(?:" + forms + ")(?![\\w-])" : forms));
+            secrets.put(
+                    secret,
+                    Pattern.compile(
+                            secret.length() < DISTINCTIVE_LENGTH ? "(?<![\\w-])(?:" + forms + ")(?![\\w-])" : forms));
         }
     }
 

@@ -50,14 +50,19 @@ public final class Progress {
         long millis = (System.nanoTime() - started) / 1_000_000;
         if (!log.isTerminal()) {
             report();
-            log.metric(point("timer", "job_duration").put("value", BigDecimal.valueOf(millis, 3)).set("tags", Json.object().put("status", "succeeded")));
+            log.metric(point("timer", "job_duration")
+                    .put("value", BigDecimal.valueOf(millis, 3))
+                    .set("tags", Json.object().put("status", "succeeded")));
         }
         StringJoiner streams = new StringJoiner(", ", " (", ")").setEmptyValue("");
-        counters.entrySet().stream().limit(20).forEach(entry -> streams.add(entry.getKey() + " " + entry.getValue().count));
+        counters.entrySet().stream()
+                .limit(20)
+                .forEach(entry -> streams.add(entry.getKey() + " " + entry.getValue().count));
         if (counters.size() > 20) {
             streams.add("and " + (counters.size() - 20) + " more streams");
         }
-        log.info(verb + " " + total + (total == 1 ? " record" : " records") + streams + " in " + BigDecimal.valueOf(millis / 10, 2) + " s.");
+        log.info(verb + " " + total + (total == 1 ? " record" : " records") + streams + " in "
+                + BigDecimal.valueOf(millis / 10, 2) + " s.");
     }
 
     private void report() {
@@ -68,7 +73,9 @@ public final class Progress {
         }
         counters.forEach((stream, counter) -> {
             ObjectNode tags = Json.object().put("stream", stream).put("endpoint", stream);
-            log.metric(point("counter", "record_count").put("value", counter.count - counter.reported).set("tags", tags));
+            log.metric(point("counter", "record_count")
+                    .put("value", counter.count - counter.reported)
+                    .set("tags", tags));
             counter.reported = counter.count;
         });
     }

@@ -33,22 +33,28 @@ public final class Config {
     }
 
     static Config parse(List<Setting<?>> settings, ObjectNode json, String prefix, List<String> problems) {
-        List<String> known = settings.stream().flatMap(setting -> setting.keys().stream()).toList();
+        List<String> known =
+                settings.stream().flatMap(setting -> setting.keys().stream()).toList();
         for (String key : json.propertyNames()) {
             if (!known.contains(key)) {
-                String remedy = Spelling.closest(key, known).map(close -> "did you mean '" + close + "'?").orElse("--about lists them all");
+                String remedy = Spelling.closest(key, known)
+                        .map(close -> "did you mean '" + close + "'?")
+                        .orElse("--about lists them all");
                 problems.add("'" + prefix + key + "' is unknown (" + remedy + ")");
             }
         }
         Map<String, Object> values = new HashMap<>();
         Set<String> secrets = new HashSet<>();
         for (Setting<?> setting : settings) {
-            List<String> given = setting.keys().stream().filter(json::hasNonNull).toList();
+            List<String> given =
+                    setting.keys().stream().filter(json::hasNonNull).toList();
             if (given.stream().map(json::get).distinct().count() > 1) {
-                problems.add("'" + prefix + given.get(0) + "' means the same as '" + given.get(1) + "', so give only one");
+                problems.add(
+                        "'" + prefix + given.get(0) + "' means the same as '" + given.get(1) + "', so give only one");
             } else if (!given.isEmpty()) {
                 JsonNode value = json.get(given.get(0));
-                setting.parse(value, prefix + given.get(0), problems).ifPresent(parsed -> values.put(setting.key(), parsed));
+                setting.parse(value, prefix + given.get(0), problems)
+                        .ifPresent(parsed -> values.put(setting.key(), parsed));
                 if (setting.isSecret()) {
                     collectTexts(value, secrets);
                 }

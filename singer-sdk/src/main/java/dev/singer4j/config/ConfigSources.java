@@ -20,7 +20,8 @@ public final class ConfigSources {
     private ConfigSources() {}
 
     /** Later files override earlier ones key by key, and the environment, if {@code ENV} is listed, overrides them all. */
-    public static Config load(String connector, List<Setting<?>> settings, List<String> sources, Map<String, String> environment) {
+    public static Config load(
+            String connector, List<Setting<?>> settings, List<String> sources, Map<String, String> environment) {
         ObjectNode merged = Json.object();
         for (String source : sources) {
             if (source.stripLeading().startsWith("{")) {
@@ -41,11 +42,14 @@ public final class ConfigSources {
     }
 
     private static void override(ObjectNode merged, ObjectNode later, List<Setting<?>> settings) {
-        settings.stream().filter(setting -> setting.keys().stream().anyMatch(later::has)).forEach(setting -> merged.remove(setting.keys()));
+        settings.stream()
+                .filter(setting -> setting.keys().stream().anyMatch(later::has))
+                .forEach(setting -> merged.remove(setting.keys()));
         merged.setAll(later);
     }
 
-    private static ObjectNode fromEnvironment(String connector, List<Setting<?>> settings, Map<String, String> environment) {
+    private static ObjectNode fromEnvironment(
+            String connector, List<Setting<?>> settings, Map<String, String> environment) {
         ObjectNode json = Json.object();
         for (Setting<?> setting : settings) {
             for (String key : setting.keys()) {

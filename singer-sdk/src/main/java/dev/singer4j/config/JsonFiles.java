@@ -43,12 +43,16 @@ public final class JsonFiles {
 
     public static JsonNode parse(byte[] bytes, Path file, String role) {
         if (bytes.length == 0) {
-            throw new ConfigException("The " + role + " file " + file + " is empty; check the command that should have written it.");
+            throw new ConfigException(
+                    "The " + role + " file " + file + " is empty; check the command that should have written it.");
         }
         try {
             return Json.parseDocument(bytes);
         } catch (JacksonException e) {
-            String place = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr() + ", column " + e.getLocation().getColumnNr();
+            String place = e.getLocation() == null
+                    ? ""
+                    : " at line " + e.getLocation().getLineNr() + ", column "
+                            + e.getLocation().getColumnNr();
             // The cause is left out because its message quotes the file, which may hold a secret.
             throw new ConfigException("The " + role + " file " + file + " " + Json.describe(e) + place + ".");
         }

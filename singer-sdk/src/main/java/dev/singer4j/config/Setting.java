@@ -30,7 +30,11 @@ public final class Setting<T> {
         T parse(JsonNode value, String path, List<String> problems);
     }
 
-    private record Traits(List<String> aliases, boolean required, boolean secret, @Nullable JsonNode fallback) {}
+    private record Traits(
+            List<String> aliases,
+            boolean required,
+            boolean secret,
+            @Nullable JsonNode fallback) {}
 
     private final String key;
     private final ObjectNode schema;
@@ -86,7 +90,8 @@ public final class Setting<T> {
     }
 
     /** One of an enum's constants, in any letter case, or another word for one. */
-    public static <E extends Enum<E>> Setting<E> choice(String key, String description, Class<E> type, Map<String, E> synonyms) {
+    public static <E extends Enum<E>> Setting<E> choice(
+            String key, String description, Class<E> type, Map<String, E> synonyms) {
         Map<String, E> choices = new LinkedHashMap<>();
         for (E constant : type.getEnumConstants()) {
             choices.put(constant.name().toLowerCase(Locale.ROOT), constant);
@@ -99,7 +104,11 @@ public final class Setting<T> {
 
     /** An object of further settings. */
     public static Setting<Config> group(String key, String description, List<Setting<?>> members) {
-        Setting<Config> setting = of(key, "object", description, (value, path, problems) -> Config.parse(members, Values.object(value), path + ".", problems));
+        Setting<Config> setting = of(
+                key,
+                "object",
+                description,
+                (value, path, problems) -> Config.parse(members, Values.object(value), path + ".", problems));
         setting.schema.setAll(schemaOf(members));
         return setting;
     }
@@ -108,7 +117,9 @@ public final class Setting<T> {
     public static <T> Setting<Map<String, T>> mapOf(String key, String description, Setting<T> entry) {
         Setting<Map<String, T>> setting = of(key, "object", description, (value, path, problems) -> {
             Map<String, T> entries = new LinkedHashMap<>();
-            Values.object(value).forEachEntry((name, json) -> entry.parse(json, path + "." + name, problems).ifPresent(parsed -> entries.put(name, parsed)));
+            Values.object(value)
+                    .forEachEntry((name, json) -> entry.parse(json, path + "." + name, problems)
+                            .ifPresent(parsed -> entries.put(name, parsed)));
             return Collections.unmodifiableMap(entries);
         });
         setting.schema.set("additionalProperties", entry.schema());
@@ -146,7 +157,12 @@ public final class Setting<T> {
 
     /** Another project's switch that has no counterpart here, and so is refused by name unless it is off. */
     public static Setting<Boolean> unsupported(String key, String remedy) {
-        return unsupported(key, remedy, value -> value.isContainer() ? value.isEmpty() : List.of("false", "").contains(value.asString()));
+        return unsupported(
+                key,
+                remedy,
+                value -> value.isContainer()
+                        ? value.isEmpty()
+                        : List.of("false", "").contains(value.asString()));
     }
 
     public Setting<T> required() {
@@ -170,12 +186,14 @@ public final class Setting<T> {
 
     /** Checks or converts the value further. The function refuses one with words such as "must be a URL". */
     public <U> Setting<U> map(Function<T, U> function) {
-        return new Setting<>(key, schema, (value, path, problems) -> function.apply(parser.parse(value, path, problems)), traits);
+        return new Setting<>(
+                key, schema, (value, path, problems) -> function.apply(parser.parse(value, path, problems)), traits);
     }
 
     /** Rewrites a short form of the value into the full one before it is read. */
     public Setting<T> expanding(UnaryOperator<JsonNode> expansion) {
-        return new Setting<>(key, schema, (value, path, problems) -> parser.parse(expansion.apply(value), path, problems), traits);
+        return new Setting<>(
+                key, schema, (value, path, problems) -> parser.parse(expansion.apply(value), path, problems), traits);
     }
 
     private Setting<T> with(Traits changed) {
@@ -190,8 +208,11 @@ public final class Setting<T> {
     public static ObjectNode schemaOf(List<Setting<?>> settings) {
         ObjectNode schema = Json.object().put("type", "object");
         ObjectNode properties = schema.putObject("properties");
-        settings.stream().filter(setting -> !setting.schema.has("deprecated")).forEach(setting -> properties.set(setting.key, setting.schema()));
-        List<String> required = settings.stream().filter(Setting::isRequired).map(Setting::key).toList();
+        settings.stream()
+                .filter(setting -> !setting.schema.has("deprecated"))
+                .forEach(setting -> properties.set(setting.key, setting.schema()));
+        List<String> required =
+                settings.stream().filter(Setting::isRequired).map(Setting::key).toList();
         return required.isEmpty() ? schema : schema.set("required", Json.array(required));
     }
 

@@ -18,7 +18,8 @@ public interface Paginator {
 
     /** Sends the token at a dotted path of each body as a query parameter of the next request. */
     static Paginator cursor(String tokenPath, String parameter) {
-        return page -> page.response().text(tokenPath).map(token -> page.request().withQuery(parameter, token));
+        return page ->
+                page.response().text(tokenPath).map(token -> page.request().withQuery(parameter, token));
     }
 
     /** Follows the link at a dotted path of each body, as it is given. */
@@ -28,13 +29,19 @@ public interface Paginator {
             if (url == null) {
                 throw new ExternalException("The next link of " + page.request() + " is not an HTTP URL.");
             }
-            return new Request(url.toString(), Map.of(), page.request().headers(), page.request().body());
+            return new Request(
+                    url.toString(),
+                    Map.of(),
+                    page.request().headers(),
+                    page.request().body());
         });
     }
 
     /** Asks for the records after those received, until a page is empty. A server may therefore cap the page size. */
     static Paginator offset(String parameter) {
-        return page -> page.records().isEmpty() ? Optional.empty() : Optional.of(page.request().withQuery(parameter, page.recordsSoFar()));
+        return page -> page.records().isEmpty()
+                ? Optional.empty()
+                : Optional.of(page.request().withQuery(parameter, page.recordsSoFar()));
     }
 
     /** Stops when the flag at a dotted path is false, and fails if it is true with no next page. */
@@ -43,7 +50,8 @@ public interface Paginator {
             JsonNode flag = page.response().at(flagPath);
             Optional<Request> next = flag.booleanValue(true) ? next(page) : Optional.empty();
             if (next.isEmpty() && flag.booleanValue(false)) {
-                throw new ExternalException(page.request() + " says '" + flagPath + "' but names no next page; check the paginator.");
+                throw new ExternalException(
+                        page.request() + " says '" + flagPath + "' but names no next page; check the paginator.");
             }
             return next;
         };
@@ -55,7 +63,8 @@ public interface Paginator {
             Optional<Request> next = next(page);
             long total = page.response().at(totalPath).asLong(0);
             if (next.isEmpty() && page.recordsSoFar() < total) {
-                throw new ExternalException(page.request() + " ended after " + page.recordsSoFar() + " of " + total + " records; check the paginator.");
+                throw new ExternalException(page.request() + " ended after " + page.recordsSoFar() + " of " + total
+                        + " records; check the paginator.");
             }
             return next;
         };

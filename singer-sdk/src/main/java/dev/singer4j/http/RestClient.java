@@ -84,7 +84,8 @@ public final class RestClient {
                 continue;
             }
             if (!attempt.isTransient()) {
-                throw new ExternalException(problem + (attempt.status() == 401 || attempt.status() == 403 ? "; check the credentials." : "."));
+                throw new ExternalException(problem
+                        + (attempt.status() == 401 || attempt.status() == 403 ? "; check the credentials." : "."));
             }
             Duration wait = attempt.retryAfter().orElse(retry.backoff(tries));
             if (tries >= retry.attempts() || wait.compareTo(retry.longestWait()) > 0) {
@@ -100,15 +101,18 @@ public final class RestClient {
         try (okhttp3.Response answer = http.newCall(build(request)).execute()) {
             if (!answer.isSuccessful()) {
                 String excerpt = log.mask(answer.peekBody(8192).string()).strip();
-                String detail = excerpt.isEmpty() ? "" : " (" + excerpt.substring(0, Math.min(200, excerpt.length())) + ")";
-                return new Attempt(null, answer.code(), "got HTTP " + answer.code() + detail, retryAfter(answer.headers()));
+                String detail =
+                        excerpt.isEmpty() ? "" : " (" + excerpt.substring(0, Math.min(200, excerpt.length())) + ")";
+                return new Attempt(
+                        null, answer.code(), "got HTTP " + answer.code() + detail, retryAfter(answer.headers()));
             }
             byte[] bytes = answer.body().byteStream().readNBytes(MAX_BODY_BYTES + 1);
             if (bytes.length > MAX_BODY_BYTES) {
                 throw new ExternalException(describe(request) + " got a body of over 256 MiB; ask for smaller pages.");
             }
             JsonNode body = answer.code() == 204 ? MissingNode.getInstance() : Json.parse(bytes);
-            Response response = new Response(answer.request().url().toString(), answer.headers().toMultimap(), body);
+            Response response = new Response(
+                    answer.request().url().toString(), answer.headers().toMultimap(), body);
             return new Attempt(response, answer.code(), "", Optional.empty());
         } catch (JacksonException e) {
             return new Attempt(null, 0, "got a body that " + Json.describe(e), Optional.empty());
@@ -122,10 +126,12 @@ public final class RestClient {
         Request request = isSameOrigin(base, url) ? authorize(plain) : plain;
         HttpUrl.Builder withQuery = url.newBuilder();
         request.query().forEach(withQuery::setQueryParameter);
-        okhttp3.Request.Builder builder = new okhttp3.Request.Builder().url(withQuery.build()).header("Accept", "application/json");
+        okhttp3.Request.Builder builder =
+                new okhttp3.Request.Builder().url(withQuery.build()).header("Accept", "application/json");
         request.headers().forEach((name, value) -> {
             if (!value.strip().chars().allMatch(c -> c >= ' ' && c <= '~')) {
-                throw new ConfigException("The value of the " + name + " header holds a line break or a character outside ASCII.");
+                throw new ConfigException(
+                        "The value of the " + name + " header holds a line break or a character outside ASCII.");
             }
             builder.header(name, value.strip());
         });
@@ -136,7 +142,8 @@ public final class RestClient {
     private Request authorize(Request plain) {
         Request authorized = authenticator.authorize(plain);
         Stream.concat(authorized.headers().values().stream(), authorized.query().values().stream())
-                .filter(value -> !plain.headers().containsValue(value) && !plain.query().containsValue(value))
+                .filter(value ->
+                        !plain.headers().containsValue(value) && !plain.query().containsValue(value))
                 .forEach(value -> log.hide(value.substring(value.strip().lastIndexOf(' ') + 1)));
         return authorized;
     }
@@ -151,7 +158,13 @@ public final class RestClient {
 
     /** The query is left out, since it may hold a key. */
     private String describe(Request request) {
-        return (request.body().isPresent() ? "POST " : "GET ") + resolve(request).newBuilder().username("").password("").query(null).build();
+        return (request.body().isPresent() ? "POST " : "GET ")
+                + resolve(request)
+                        .newBuilder()
+                        .username("")
+                        .password("")
+                        .query(null)
+                        .build();
     }
 
     /** On a redirect OkHttp drops only Authorization, but any header of ours may hold a key. */
@@ -165,7 +178,9 @@ public final class RestClient {
     }
 
     private static boolean isSameOrigin(HttpUrl first, HttpUrl second) {
-        return first.scheme().equals(second.scheme()) && first.host().equals(second.host()) && first.port() == second.port();
+        return first.scheme().equals(second.scheme())
+                && first.host().equals(second.host())
+                && first.port() == second.port();
     }
 
     private static Optional<Duration> retryAfter(Headers headers) {

@@ -37,13 +37,16 @@ public class RestStream extends TapStream {
         Request template = endpoint.request();
         String path = PLACEHOLDER.matcher(template.path()).replaceAll(match -> segment(slice, match.group(1)));
         Request request = new Request(path, template.query(), template.headers(), template.body());
-        return endpoint.startParameter().flatMap(name -> slice.start().map(start -> request.withQuery(name, start.text()))).orElse(request);
+        return endpoint.startParameter()
+                .flatMap(name -> slice.start().map(start -> request.withQuery(name, start.text())))
+                .orElse(request);
     }
 
     private String segment(Slice slice, String field) {
         JsonNode value = slice.partition().path(field);
         if (Json.isAbsent(value) || value.isContainer() || value.asString().matches("\\.{0,2}")) {
-            throw new DataException("Stream '" + definition().name() + "' has a partition whose '" + field + "' cannot stand in a URL's path.");
+            throw new DataException("Stream '" + definition().name() + "' has a partition whose '" + field
+                    + "' cannot stand in a URL's path.");
         }
         return URLEncoder.encode(value.asString(), UTF_8).replace("+", "%20");
     }
@@ -54,7 +57,9 @@ public class RestStream extends TapStream {
         return Stream.iterate(
                         Optional.of(fetch(firstRequest(slice), 0, requested)),
                         Optional::isPresent,
-                        last -> last.flatMap(page -> endpoint.paginator().next(page).map(next -> fetch(next, page.recordsSoFar(), requested))))
+                        last -> last.flatMap(page -> endpoint.paginator()
+                                .next(page)
+                                .map(next -> fetch(next, page.recordsSoFar(), requested))))
                 .flatMap(page -> page.orElseThrow().records().stream());
     }
 
@@ -65,9 +70,11 @@ public class RestStream extends TapStream {
         Response response = client.send(request);
         JsonNode found = response.at(endpoint.recordsPath());
         if (!found.isContainer() && !found.isNull() && !response.body().isMissingNode()) {
-            throw new ExternalException("The answer to " + request + " has no records at '" + endpoint.recordsPath() + "'; its fields are " + response.body().propertyNames() + ".");
+            throw new ExternalException("The answer to " + request + " has no records at '" + endpoint.recordsPath()
+                    + "'; its fields are " + response.body().propertyNames() + ".");
         }
-        List<JsonNode> records = found.isObject() ? List.of(found) : found.valueStream().toList();
+        List<JsonNode> records =
+                found.isObject() ? List.of(found) : found.valueStream().toList();
         return new Page(request, response, records, recordsBefore + records.size());
     }
 }

@@ -20,10 +20,16 @@ final class ChunkParser {
      * @param lines the number of lines before the bad one, or in the whole chunk
      * @param fault completes "Input line N ..."
      */
-    record Parsed(List<Envelope> envelopes, int lines, int lastState, @Nullable String fault) {}
+    record Parsed(
+            List<Envelope> envelopes,
+            int lines,
+            int lastState,
+            @Nullable String fault) {}
 
-    private static final JsonFactory UTF8_ONLY =
-            Json.FACTORY.rebuild().disable(TokenStreamFactory.Feature.CHARSET_DETECTION).build();
+    private static final JsonFactory UTF8_ONLY = Json.FACTORY
+            .rebuild()
+            .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+            .build();
     private static final String NOT_A_MESSAGE = "is not a Singer message; a tap must write its logs to stderr";
 
     private final byte[] bytes;
@@ -130,7 +136,8 @@ final class ChunkParser {
             }
         }
         lastFieldNames = names;
-        RecordData data = new RecordData(bytes, start, (int) parser.currentLocation().getByteOffset() - start, names);
+        RecordData data =
+                new RecordData(bytes, start, (int) parser.currentLocation().getByteOffset() - start, names);
         return nonFinite ? RecordData.of(data.tree()) : data;
     }
 
@@ -138,7 +145,8 @@ final class ChunkParser {
     private String diagnose(RuntimeException failure) {
         RuntimeException cause = failure;
         try {
-            Json.readOnly(UTF8_ONLY.createParser(ObjectReadContext.empty(), bytes, position, endOfLine(position) - position));
+            Json.readOnly(
+                    UTF8_ONLY.createParser(ObjectReadContext.empty(), bytes, position, endOfLine(position) - position));
         } catch (JacksonException | NumberFormatException e) {
             cause = e;
         }

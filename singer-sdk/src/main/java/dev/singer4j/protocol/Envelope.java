@@ -48,7 +48,10 @@ final class Envelope {
         if (is("SCHEMA")) {
             return new SchemaMessage(
                     stream(lineNumber),
-                    require(get("schema") instanceof ObjectNode schema ? schema : null, "an object under \"schema\"", lineNumber),
+                    require(
+                            get("schema") instanceof ObjectNode schema ? schema : null,
+                            "an object under \"schema\"",
+                            lineNumber),
                     names("key_properties", lineNumber),
                     Json.texts(get("bookmark_properties")),
                     get(Message.MARKER_KEY) instanceof ObjectNode marker
@@ -70,7 +73,10 @@ final class Envelope {
             return new BatchMessage(
                     stream(lineNumber),
                     get("encoding").path("format").stringValue("jsonl"),
-                    require(get("manifest").isArray() ? names("manifest", lineNumber) : null, "a \"manifest\"", lineNumber),
+                    require(
+                            get("manifest").isArray() ? names("manifest", lineNumber) : null,
+                            "a \"manifest\"",
+                            lineNumber),
                     version(lineNumber),
                     lineNumber);
         }

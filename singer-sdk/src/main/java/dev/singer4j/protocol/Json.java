@@ -60,13 +60,15 @@ public final class Json {
                     .maxNumberLength(MAX_NUMBER_LENGTH)
                     .maxStringLength(Integer.MAX_VALUE)
                     .build())
-            .streamWriteConstraints(
-                    StreamWriteConstraints.builder().maxNestingDepth(MAX_DEPTH + 1).build())
+            .streamWriteConstraints(StreamWriteConstraints.builder()
+                    .maxNestingDepth(MAX_DEPTH + 1)
+                    .build())
             .rootValueSeparator((String) null)
             .build();
 
     /** Writes NaN and the infinities bare, which is how Singer tells them from text. */
-    static final JsonFactory SINGER_FACTORY = FACTORY.rebuild().disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS).build();
+    static final JsonFactory SINGER_FACTORY =
+            FACTORY.rebuild().disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS).build();
 
     private Json() {}
 
@@ -88,7 +90,10 @@ public final class Json {
     public static List<String> texts(JsonNode node) {
         return node.isString()
                 ? List.of(node.stringValue())
-                : node.valueStream().filter(JsonNode::isString).map(JsonNode::stringValue).toList();
+                : node.valueStream()
+                        .filter(JsonNode::isString)
+                        .map(JsonNode::stringValue)
+                        .toList();
     }
 
     /** Parses exactly one value, or throws a {@link JacksonException}. */
@@ -151,7 +156,9 @@ public final class Json {
             case VALUE_STRING -> StringNode.valueOf(parser.getString());
             case VALUE_NUMBER_INT -> readInteger(parser);
             case VALUE_NUMBER_FLOAT ->
-                parser.isNaN() ? DoubleNode.valueOf(parser.getDoubleValue()) : DecimalNode.valueOf(parser.getDecimalValue());
+                parser.isNaN()
+                        ? DoubleNode.valueOf(parser.getDoubleValue())
+                        : DecimalNode.valueOf(parser.getDecimalValue());
             case VALUE_TRUE -> BooleanNode.TRUE;
             case VALUE_FALSE -> BooleanNode.FALSE;
             default -> NullNode.getInstance();

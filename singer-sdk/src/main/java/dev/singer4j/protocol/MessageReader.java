@@ -33,6 +33,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     }
 
     private static final int AHEAD_KIB = 3072;
+    private static final int BACKLOG_KIB = 16;
     private static final ChunkParser.Parsed END = new ChunkParser.Parsed(List.of(), 0, -1, null);
 
     /** Whichever thread gets to a chunk first parses it: a helper, or the one that wants its messages. */
@@ -65,14 +66,17 @@ public final class MessageReader implements MessageSource, AutoCloseable {
         try {
             LineChunks.Chunk chunk = chunks.next();
             for (; chunk != null && !chunk.overlong(); chunk = chunks.next()) {
-                Pending pending = new Pending(new FutureTask<>(new ChunkParser(chunk, records)::parse), Math.min(AHEAD_KIB, 1 + chunk.bytes().length / 1024));
+                Pending pending = new Pending(
+                        new FutureTask<>(new ChunkParser(chunk, records)::parse),
+                        Math.min(AHEAD_KIB, 1 + chunk.bytes().length / 1024));
                 room.acquire(pending.kib());
                 ahead.add(pending);
                 if (helpers > 0) {
                     threads.execute(pending.parsed());
                 }
             }
-            String overlong = "is longer than " + maxLineBytes + " bytes; raise max_message_bytes if it is a real message";
+            String overlong =
+                    "is longer than " + maxLineBytes + " bytes; raise max_message_bytes if it is a real message";
             ChunkParser.Parsed last = chunk == null ? END : new ChunkParser.Parsed(List.of(), 0, -1, overlong);
             endWith(() -> last);
         } catch (IOException e) {
@@ -111,10 +115,12 @@ public final class MessageReader implements MessageSource, AutoCloseable {
                     return message;
                 }
                 if (unknownTypes.size() < 100 && unknownTypes.add(String.valueOf(envelope.type))) {
-                    warnings.accept("Skipping messages of the unknown type '" + envelope.type + "', first on line " + line + ".");
+                    warnings.accept("Skipping messages of the unknown type '" + envelope.type + "', first on line "
+                            + line + ".");
                 }
             } else if (current.fault() != null) {
-                throw new ProtocolException("Input line " + (linesBefore + current.lines() + 1) + " " + current.fault() + ".");
+                throw new ProtocolException(
+                        "Input line " + (linesBefore + current.lines() + 1) + " " + current.fault() + ".");
             } else if (isEnd(current)) {
                 return null;
             } else {
@@ -154,8 +160,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
 
     @Override
     public boolean hasBacklog() {
-        Pending next = ahead.peek();
-        return current.lastState() >= index || (next != null && next.kib() > 0);
+        return current.lastState() >= index || AHEAD_KIB - room.availablePermits() >= BACKLOG_KIB;
     }
 
     /** Makes {@link #next} throw, now if it is waiting. Any thread may call this. */

@@ -79,7 +79,9 @@ public final class MessageWriter implements MessageSink {
                 json.withObjectProperty(Message.MARKER_KEY).put("end", true);
             }
         } else if (message instanceof ActivateVersionMessage activation) {
-            json.put("type", "ACTIVATE_VERSION").put("stream", activation.stream()).put("version", activation.version());
+            json.put("type", "ACTIVATE_VERSION")
+                    .put("stream", activation.stream())
+                    .put("version", activation.version());
         } else if (message instanceof BatchMessage batch) {
             json.put("type", "BATCH").put("stream", batch.stream());
             json.putObject("encoding").put("format", batch.format()).put("compression", "gzip");

@@ -32,7 +32,8 @@ public final class RecordData {
 
     public ObjectNode tree() {
         if (tree == null) {
-            tree = (ObjectNode) Json.readOnly(Json.FACTORY.createParser(ObjectReadContext.empty(), bytes, offset, length));
+            tree = (ObjectNode)
+                    Json.readOnly(Json.FACTORY.createParser(ObjectReadContext.empty(), bytes, offset, length));
         }
         return tree;
     }

@@ -23,6 +23,8 @@ public record RecordMessage(
 
     /** Names this record at the start of a sentence. */
     public String place() {
-        return line > 0 ? "The record of stream '" + stream + "' on line " + line : "A record of stream '" + stream + "'";
+        return line > 0
+                ? "The record of stream '" + stream + "' on line " + line
+                : "A record of stream '" + stream + "'";
     }
 }

@@ -10,7 +10,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param tap the tap's name; empty when a runner vouches for another project's tap
  * @param snapshot whether these records are the whole table
  * @param from a hash of the bookmark that the tap resumed from
- * @param bookmark the stream's key under {@code bookmarks}, where that is not its name
+ * @param bookmark the key of the stream's bookmark, where that is not its name
  * @param hints load settings that the tap suggests, such as {@code load_method}
  */
 public record StreamMarker(

@@ -67,9 +67,13 @@ public final class ContentHash {
             return combine(6, Double.doubleToLongBits(number.doubleValue()));
         }
         BigDecimal exact = number.decimalValue().stripTrailingZeros();
-        if (exact.scale() <= 0 && exact.precision() - (long) exact.scale() <= 19 && exact.toBigInteger().bitLength() < 64) {
+        if (exact.scale() <= 0
+                && exact.precision() - (long) exact.scale() <= 19
+                && exact.toBigInteger().bitLength() < 64) {
             return combine(5, exact.longValue());
         }
-        return combine(combine(7, exact.scale()), HASHER.hashBytesToLong(exact.unscaledValue().toByteArray()));
+        return combine(
+                combine(7, exact.scale()),
+                HASHER.hashBytesToLong(exact.unscaledValue().toByteArray()));
     }
 }

@@ -110,7 +110,9 @@ public record FieldType(
         if (value.isObject() && (properties != null || !known)) {
             Map<String, FieldType> fields = new LinkedHashMap<>(fields());
             for (Map.Entry<String, JsonNode> field : value.properties()) {
-                fields.put(field.getKey(), fields.getOrDefault(field.getKey(), NULL).widen(field.getValue()));
+                fields.put(
+                        field.getKey(),
+                        fields.getOrDefault(field.getKey(), NULL).widen(field.getValue()));
             }
             widerProperties = Collections.unmodifiableMap(fields);
         } else if (value.isArray() && (items != null || !known)) {
@@ -133,7 +135,8 @@ public record FieldType(
             }
         }
         FieldType elements = items == null ? other.items : other.items == null ? items : items.or(other.items);
-        return new FieldType(union(kinds, other.kinds), open || other.open, nullable || other.nullable, fields, elements);
+        return new FieldType(
+                union(kinds, other.kinds), open || other.open, nullable || other.nullable, fields, elements);
     }
 
     static List<Kind> union(List<Kind> first, List<Kind> second) {
@@ -152,10 +155,12 @@ public record FieldType(
         }
         if (kinds.stream().filter(kind -> kind.type.equals("string")).count() > 1) {
             ArrayNode choices = schema.putArray("anyOf");
-            kinds.forEach(kind -> choices.add(new FieldType(List.of(kind), false, nullable, properties, items).toSchema()));
+            kinds.forEach(
+                    kind -> choices.add(new FieldType(List.of(kind), false, nullable, properties, items).toSchema()));
             return schema;
         }
-        List<String> types = new ArrayList<>(kinds.stream().map(kind -> kind.type).toList());
+        List<String> types =
+                new ArrayList<>(kinds.stream().map(kind -> kind.type).toList());
         if (nullable) {
             types.add("null");
         }

@@ -91,7 +91,9 @@ public final class JavaValues {
             return toJson(optional.orElse(null));
         }
         if (value.getClass().isArray() && !(value instanceof byte[])) {
-            return toJson(IntStream.range(0, Array.getLength(value)).mapToObj(i -> Array.get(value, i)).toList());
+            return toJson(IntStream.range(0, Array.getLength(value))
+                    .mapToObj(i -> Array.get(value, i))
+                    .toList());
         }
         if (value instanceof Boolean flag) {
             return BooleanNode.valueOf(flag);
@@ -155,7 +157,9 @@ public final class JavaValues {
             if (raw == Optional.class) {
                 return typeOf(argument, entered);
             }
-            return Collection.class.isAssignableFrom(raw) ? FieldType.list(typeOf(argument, entered)) : typeOf(raw, entered);
+            return Collection.class.isAssignableFrom(raw)
+                    ? FieldType.list(typeOf(argument, entered))
+                    : typeOf(raw, entered);
         }
         if (!(type instanceof Class<?> plain)) {
             return FieldType.ANY;
@@ -165,7 +169,9 @@ public final class JavaValues {
         }
         if (plain.isRecord() && entered.add(plain)) {
             Map<String, FieldType> properties = new LinkedHashMap<>();
-            COMPONENTS.get(plain).forEach(component -> properties.put(component.name(), typeOf(component.type(), entered)));
+            COMPONENTS
+                    .get(plain)
+                    .forEach(component -> properties.put(component.name(), typeOf(component.type(), entered)));
             entered.remove(plain);
             return FieldType.object(properties);
         }
@@ -195,7 +201,13 @@ public final class JavaValues {
         if (isOneOf(type, Instant.class, OffsetDateTime.class, ZonedDateTime.class)) {
             return Kind.DATE_TIME;
         }
-        return Map.<Class<?>, Kind>of(LocalDate.class, Kind.DATE, LocalTime.class, Kind.TIME, LocalDateTime.class, Kind.LOCAL_DATE_TIME)
+        return Map.<Class<?>, Kind>of(
+                        LocalDate.class,
+                        Kind.DATE,
+                        LocalTime.class,
+                        Kind.TIME,
+                        LocalDateTime.class,
+                        Kind.LOCAL_DATE_TIME)
                 .getOrDefault(type, Kind.TEXT);
     }
 

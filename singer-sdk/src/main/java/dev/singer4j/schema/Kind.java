@@ -20,7 +20,8 @@ public enum Kind {
     OBJECT("object", null),
     ARRAY("array", null);
 
-    private static final Pattern DECIMAL_TEXT = Pattern.compile("[-+]?(\\d{1,500}(\\.\\d{0,500})?|\\.\\d{1,500})([eE][-+]?\\d{1,6})?");
+    private static final Pattern DECIMAL_TEXT =
+            Pattern.compile("[-+]?(\\d{1,500}(\\.\\d{0,500})?|\\.\\d{1,500})([eE][-+]?\\d{1,6})?");
 
     final String type;
     final @Nullable String format;

@@ -11,7 +11,8 @@ public final class Names {
      * are kept, and so are the name's own underscores. The result may be empty.
      */
     public static String snakeCase(String name) {
-        int[] points = Normalizer.normalize(name, Normalizer.Form.NFC).codePoints().toArray();
+        int[] points =
+                Normalizer.normalize(name, Normalizer.Form.NFC).codePoints().toArray();
         StringBuilder snake = new StringBuilder();
         boolean gap = false;
         for (int i = 0; i < points.length; i++) {

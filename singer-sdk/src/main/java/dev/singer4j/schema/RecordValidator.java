@@ -26,9 +26,13 @@ public final class RecordValidator {
     public RecordValidator(JsonNode source) {
         JsonNode copy = source.deepCopy();
         modernize(copy);
-        SchemaRegistryConfig config = SchemaRegistryConfig.builder().formatAssertionsEnabled(false).locale(Locale.ROOT).build();
+        SchemaRegistryConfig config = SchemaRegistryConfig.builder()
+                .formatAssertionsEnabled(false)
+                .locale(Locale.ROOT)
+                .build();
         try {
-            schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12, registry -> registry.schemaRegistryConfig(config))
+            schema = SchemaRegistry.withDefaultDialect(
+                            SpecificationVersion.DRAFT_2020_12, registry -> registry.schemaRegistryConfig(config))
                     .getSchema(copy);
             schema.initializeValidators();
         } catch (RuntimeException e) {
@@ -44,7 +48,9 @@ public final class RecordValidator {
         } catch (NumberFormatException | JacksonException e) {
             return Optional.of("NaN or an infinity stands where the schema sets a limit");
         }
-        return errors.stream().findFirst().map(error -> (error.getInstanceLocation() + " " + error.getMessage()).strip());
+        return errors.stream()
+                .findFirst()
+                .map(error -> (error.getInstanceLocation() + " " + error.getMessage()).strip());
     }
 
     /** Taps mix drafts freely and seldom say which they mean, so older spellings are rewritten as 2020-12. */

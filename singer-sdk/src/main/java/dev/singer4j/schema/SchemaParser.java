@@ -40,7 +40,8 @@ final class SchemaParser {
             return FieldType.ANY;
         }
         if (++nodes > MAX_NODES || entered.size() > 2 * Json.MAX_DEPTH) {
-            throw new ProtocolException("A schema's references expand to over " + MAX_NODES + " fields, or nest too deeply; simplify it.");
+            throw new ProtocolException(
+                    "A schema's references expand to over " + MAX_NODES + " fields, or nest too deeply; simplify it.");
         }
         if (!entered.add(schema)) {
             return RECURSIVE;
@@ -53,7 +54,11 @@ final class SchemaParser {
             type = and(type, parse(part));
         }
         for (String keyword : List.of("anyOf", "oneOf")) {
-            FieldType choices = schema.path(keyword).valueStream().map(this::parse).reduce(FieldType::or).orElse(FieldType.ANY);
+            FieldType choices = schema.path(keyword)
+                    .valueStream()
+                    .map(this::parse)
+                    .reduce(FieldType::or)
+                    .orElse(FieldType.ANY);
             type = and(type, choices);
         }
         entered.remove(schema);
@@ -65,7 +70,8 @@ final class SchemaParser {
         if (!reference.equals("#") && !reference.startsWith("#/")) {
             return MissingNode.getInstance();
         }
-        return root.at(reference.substring(1).replace("%20", " ").replace("%24", "$").replace("%25", "%"));
+        return root.at(
+                reference.substring(1).replace("%20", " ").replace("%24", "$").replace("%25", "%"));
     }
 
     private FieldType parseOwnKeywords(JsonNode schema) {
@@ -81,7 +87,8 @@ final class SchemaParser {
         }
         boolean open = kinds.isEmpty() && !types.equals(List.of("null"));
         boolean nullable = open || types.isEmpty() || types.contains("null");
-        FieldType items = schema.path("items").isObject() && !schema.has("prefixItems") ? parse(schema.get("items")) : null;
+        FieldType items =
+                schema.path("items").isObject() && !schema.has("prefixItems") ? parse(schema.get("items")) : null;
         return new FieldType(FieldType.union(kinds, List.of()), open, nullable, parseProperties(schema), items);
     }
 
@@ -111,6 +118,7 @@ final class SchemaParser {
         }
         FieldType both = first.or(second);
         List<Kind> kinds = first.kinds().equals(List.of(Kind.TEXT)) && !second.open() ? second.kinds() : first.kinds();
-        return new FieldType(kinds, first.open(), first.nullable() && second.nullable(), both.properties(), both.items());
+        return new FieldType(
+                kinds, first.open(), first.nullable() && second.nullable(), both.properties(), both.items());
     }
 }

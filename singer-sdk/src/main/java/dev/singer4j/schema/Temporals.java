@@ -7,6 +7,7 @@ import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,17 +37,29 @@ public final class Temporals {
 
     /** A date and time, in UTC unless it has an offset, within the years 1 to 9999. A date alone is its midnight. */
     public static @Nullable Instant instant(String text) {
-        int end = Math.min(text.length(), DATE_LENGTH + 1);
-        while (end < text.length() && text.charAt(end) >= '.' && text.charAt(end) <= ':') {
-            end++;
-        }
+        int end = endOfTime(text);
         LocalDateTime local = localDateTime(text, end);
         int offset = offsetSeconds(text, end);
         if (local == null || offset == NO_OFFSET) {
             return null;
         }
         long second = local.toEpochSecond(ZoneOffset.UTC) - offset;
-        return second < FIRST_SECOND || second > LAST_SECOND ? null : Instant.ofEpochSecond(second, local.getNano());
+        return second < FIRST_SECOND || second > LAST_SECOND
+                ? null
+                : Instant.ofEpochSecond(second, local.get(ChronoField.NANO_OF_SECOND));
+    }
+
+    /** Whether a text that {@link #instant} reads names its offset. */
+    public static boolean hasOffset(String text) {
+        return endOfTime(text) < text.length();
+    }
+
+    private static int endOfTime(String text) {
+        int end = Math.min(text.length(), DATE_LENGTH + 1);
+        while (end < text.length() && text.charAt(end) >= '.' && text.charAt(end) <= ':') {
+            end++;
+        }
+        return end;
     }
 
     private static @Nullable LocalDateTime localDateTime(String text, int end) {
@@ -58,7 +71,8 @@ public final class Temporals {
             return date.atStartOfDay();
         }
         char separator = text.charAt(DATE_LENGTH);
-        LocalTime time = separator == 'T' || separator == ' ' || separator == 't' ? time(text, DATE_LENGTH + 1, end) : null;
+        LocalTime time =
+                separator == 'T' || separator == ' ' || separator == 't' ? time(text, DATE_LENGTH + 1, end) : null;
         return time == null ? null : date.atTime(time);
     }
 
@@ -69,7 +83,11 @@ public final class Temporals {
         int year = digits(text, 0, 4);
         int month = digits(text, 5, 7);
         int day = digits(text, 8, 10);
-        boolean valid = year >= 1 && month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
+        boolean valid = year >= 1
+                && month >= 1
+                && month <= 12
+                && day >= 1
+                && day <= Month.of(month).length(Year.isLeap(year));
         return valid ? LocalDate.of(year, month, day) : null;
     }
 

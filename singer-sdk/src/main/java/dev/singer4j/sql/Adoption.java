@@ -28,33 +28,40 @@ final class Adoption {
         Layout layout = found.get().layout();
         List<String> dropped = found.get().droppedTables();
         if (!found.get().needsReload() && !dropped.isEmpty()) {
-            throw new DataException("The table " + dropped.get(0) + " has been dropped, and its rows cannot be loaded again without doubling those of "
-                    + layout.root().name + "; restore it, or drop " + layout.root().name + " too so that the stream is reloaded.");
+            throw new DataException("The table " + dropped.get(0)
+                    + " has been dropped, and its rows cannot be loaded again without doubling those of "
+                    + layout.root().name + "; restore it, or drop " + layout.root().name
+                    + " too so that the stream is reloaded.");
         }
         if (!found.get().needsReload()) {
             return layout;
         }
         run.report("Stream '" + stream + "' is loaded afresh, because " + loss(found.get()) + ".", true);
-        db.execute("DELETE FROM " + db.name(Bookkeeping.TOMBSTONES) + " WHERE table_name = ?", layout.root().name);
+        new Tombstones(db, layout.root().name).clear();
         if (dropped.size() == layout.tables.size()) {
             registry.forget(layout);
             return newLayout(stream);
         }
         if (!layout.exists() || found.get().emptied()) {
-            layout.children().stream().filter(child -> child.storedColumns > 0).forEach(child -> db.execute("DELETE FROM " + db.name(child.name)));
+            layout.children().stream()
+                    .filter(child -> child.storedColumns > 0)
+                    .forEach(child -> db.execute("DELETE FROM " + db.name(child.name)));
         }
         return layout;
     }
 
     static String loss(Registry.Found found) {
-        return found.emptied() ? "the table " + found.layout().root().name + " has been emptied" : "the table " + found.droppedTables().get(0) + " has been dropped";
+        return found.emptied()
+                ? "the table " + found.layout().root().name + " has been emptied"
+                : "the table " + found.droppedTables().get(0) + " has been dropped";
     }
 
     private Layout newLayout(String stream) {
         String name = new Naming(db.dialect().capabilities()).table(Naming.of(List.of(stream), ""), registry::isOurs);
         if (!db.columnsOf(name).isEmpty()) {
-            throw new ConfigException("The table " + name + " in " + db.dialect().place() + " was not made by singer4j, so stream '" + stream
-                    + "' is not loaded into it; rename that table, or load into another destination.");
+            throw new ConfigException(
+                    "The table " + name + " in " + db.dialect().place() + " was not made by singer4j, so stream '"
+                            + stream + "' is not loaded into it; rename that table, or load into another destination.");
         }
         registry.reserve(name);
         Layout layout = new Layout(stream);
@@ -64,10 +71,14 @@ final class Adoption {
 
     /** Refuses a change of identity other than giving keys to a table that had none. */
     void checkIdentity(Layout layout, LoadRules rules) {
-        boolean same = layout.identity == rules.identity() && (layout.identity == Layout.Identity.NONE || Set.copyOf(layout.keys).equals(Set.copyOf(rules.keys())));
+        boolean same = layout.identity == rules.identity()
+                && (layout.identity == Layout.Identity.NONE
+                        || Set.copyOf(layout.keys).equals(Set.copyOf(rules.keys())));
         if (!same && !(layout.identity == Layout.Identity.NONE && rules.identity() == Layout.Identity.KEY)) {
-            throw new ConfigException("The table " + layout.root().name + " holds " + describe(layout.identity, layout.keys) + ", but stream '" + layout.stream
-                    + "' would now load " + describe(rules.identity(), rules.keys()) + "; set its keys and load_method as they were, or " + startOver(layout) + ".");
+            throw new ConfigException("The table " + layout.root().name + " holds "
+                    + describe(layout.identity, layout.keys) + ", but stream '" + layout.stream + "' would now load "
+                    + describe(rules.identity(), rules.keys()) + "; set its keys and load_method as they were, or "
+                    + startOver(layout) + ".");
         }
     }
 
@@ -80,16 +91,22 @@ final class Adoption {
     }
 
     static String startOver(Layout layout) {
-        return "rename or drop " + layout.tables.stream().limit(10).map(table -> table.name).collect(joining(", ")) + " to have the stream loaded afresh";
+        return "rename or drop "
+                + layout.tables.stream().limit(10).map(table -> table.name).collect(joining(", "))
+                + " to have the stream loaded afresh";
     }
 
     /** Makes a table's rows unique by key. No row is removed for that: the user has to choose among duplicates. */
     void addKey(Layout layout, List<String> keys) {
         String table = db.name(layout.root().name);
         List<String> columns = Column.names(layout.columns(keys));
-        boolean nulls = db.any(table + " WHERE " + columns.stream().map(column -> SqlTable.quote(column) + " IS NULL").collect(joining(" OR ")));
+        boolean nulls = db.any(table + " WHERE "
+                + columns.stream()
+                        .map(column -> SqlTable.quote(column) + " IS NULL")
+                        .collect(joining(" OR ")));
         if (nulls || db.any(table + " GROUP BY " + SqlTable.quote(columns) + " HAVING count(*) > 1")) {
-            throw new ConfigException("The table " + layout.root().name + " cannot be merged on " + keys + ", because some of its rows " + (nulls ? "lack" : "share")
+            throw new ConfigException("The table " + layout.root().name + " cannot be merged on " + keys
+                    + ", because some of its rows " + (nulls ? "lack" : "share")
                     + " that key; remove those, keep load_method at append, or " + startOver(layout) + ".");
         }
         db.index(layout.root().name, columns, true, "");
@@ -100,10 +117,12 @@ final class Adoption {
     static void applyHints(Layout layout, TypeHints hints) {
         for (Table table : layout.tables) {
             for (Column column : table.columns) {
-                Optional<ColumnType> chosen = column.role == Column.Role.BASE ? hints.find(table, column.path) : Optional.empty();
+                Optional<ColumnType> chosen =
+                        column.role == Column.Role.BASE ? hints.find(table, column.path) : Optional.empty();
                 if (chosen.isPresent() && !chosen.get().equals(column.type)) {
-                    throw new ConfigException("The column " + table.name + "." + column.name + " is stored as " + column.type + ", but 'columns' asks for "
-                            + chosen.get() + "; remove that hint, or " + startOver(layout) + ".");
+                    throw new ConfigException("The column " + table.name + "." + column.name + " is stored as "
+                            + column.type + ", but 'columns' asks for " + chosen.get() + "; remove that hint, or "
+                            + startOver(layout) + ".");
                 }
                 column.chosen = chosen.isPresent();
             }

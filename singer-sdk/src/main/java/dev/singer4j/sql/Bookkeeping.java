@@ -25,7 +25,7 @@ final class Bookkeeping {
                     + " settled boolean, row_identity text, key_fields text, indexed_fields text, tap text, had_rows boolean");
     static final SqlTable COLUMNS = table(
             "columns",
-            "table_name text, column_name text, ordinal integer, role text, source_path text, type text, declared boolean");
+            "table_name text, column_name text, ordinal integer, role text, source_path text, type text, inferred boolean, declared boolean");
     static final SqlTable REJECTS = table(
             "rejects",
             "reject_id integer, load_id integer, stream text, line integer, action text, reason text, record text,"
@@ -38,7 +38,10 @@ final class Bookkeeping {
         return new SqlTable(
                 Naming.BOOKKEEPING + name,
                 false,
-                Arrays.stream(columns.split(", ")).map(column -> column.split(" ")).map(parts -> new SqlColumn(parts[0], ColumnType.parse(parts[1]))).toList());
+                Arrays.stream(columns.split(", "))
+                        .map(column -> column.split(" "))
+                        .map(parts -> new SqlColumn(parts[0], ColumnType.parse(parts[1])))
+                        .toList());
     }
 
     /** Whether singer4j has loaded into this database. A newer format is refused. */
@@ -48,7 +51,8 @@ final class Bookkeeping {
         }
         for (int version : db.query("SELECT format_version FROM " + db.name(META), row -> row.getInt(1))) {
             if (version > FORMAT_VERSION) {
-                throw new ConfigException(db.dialect().place() + " is in format " + version + ", and this singer4j reads up to format " + FORMAT_VERSION + "; upgrade it.");
+                throw new ConfigException(db.dialect().place() + " is in format " + version
+                        + ", and this singer4j reads up to format " + FORMAT_VERSION + "; upgrade it.");
             }
         }
         return true;
@@ -70,7 +74,8 @@ final class Bookkeeping {
     }
 
     static Checkpoint checkpoint(Database db, String stateId) {
-        return db.query(
+        return db
+                .query(
                         "SELECT state, streams FROM " + db.name(STATE) + " WHERE state_id = ?",
                         row -> new Checkpoint(Json.parse(row.getString(1)), (ObjectNode) Json.parse(row.getString(2))),
                         stateId)
@@ -81,14 +86,20 @@ final class Bookkeeping {
 
     static void store(Database db, String stateId, Checkpoint checkpoint, long loadId) {
         db.execute("DELETE FROM " + db.name(STATE) + " WHERE state_id = ?", stateId);
-        db.execute("INSERT INTO " + db.name(STATE) + " VALUES (?, ?, ?, " + loadId + ")", stateId, Json.text(checkpoint.state()), Json.text(checkpoint.streams()));
+        db.execute(
+                "INSERT INTO " + db.name(STATE) + " VALUES (?, ?, ?, " + loadId + ")",
+                stateId,
+                Json.text(checkpoint.state()),
+                Json.text(checkpoint.streams()));
     }
 
     /** A row of one of these tables, from plain Java values. */
     static Object[] row(Database db, SqlTable table, @Nullable Object... values) {
         Object[] row = new Object[values.length];
         for (int i = 0; i < row.length; i++) {
-            Object value = values[i] instanceof Integer small ? Long.valueOf(small) : values[i] instanceof String text ? db.storable(text) : values[i];
+            Object value = values[i] instanceof Integer small
+                    ? Long.valueOf(small)
+                    : values[i] instanceof String text ? db.storable(text) : values[i];
             row[i] = value == null ? null : db.encode(table.columns().get(i).type(), value);
         }
         return row;

@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param tables the table of each row
  * @param sort its {@code dedup_sort} value
  */
-record Change(Key key, List<Object[]> rows, List<Table> tables, Action action, @Nullable CursorValue sort, OptionalLong version) {
+record Change(
+        Key key,
+        List<Object[]> rows,
+        List<Table> tables,
+        Action action,
+        @Nullable CursorValue sort,
+        OptionalLong version) {
     enum Action {
         WRITE,
         /** A deleted row, sent whole. */

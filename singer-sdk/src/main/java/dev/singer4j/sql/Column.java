@@ -15,7 +15,8 @@ final class Column {
     static final String VALID_FROM = "_valid_from";
     static final String VALID_TO = "_valid_to";
     static final String ROW_HASH = "_row_hash";
-    static final Set<String> SYSTEM_NAMES = Set.of(LOAD_ID, ROW_ID, PARENT_ID, ROOT_ID, POSITION, VALID_FROM, VALID_TO, ROW_HASH);
+    static final Set<String> SYSTEM_NAMES =
+            Set.of(LOAD_ID, ROW_ID, PARENT_ID, ROOT_ID, POSITION, VALID_FROM, VALID_TO, ROW_HASH);
 
     enum Role {
         /** A field's main column. */
@@ -38,6 +39,9 @@ final class Column {
     /** Whether the stream's last SCHEMA lists the field. */
     boolean declared;
 
+    /** Whether the type came from a value. Only a schema can say that a text is a number, or that a zoneless time is UTC. */
+    boolean inferred;
+
     private TypeMapping.Encoder encoder;
 
     Column(String name, Role role, List<String> path, int index, ColumnType type, Dialect dialect) {
@@ -57,8 +61,17 @@ final class Column {
     /** The encoded value, or null if it does not fit. */
     @Nullable
     Object fit(JsonNode value) {
-        Object typed = chosen ? type.readChosen(value) : type.read(value);
+        Object typed = read(value);
         return typed == null ? null : encoder.encode(typed);
+    }
+
+    /** The value as its type's Java class, or null if it is of another type. */
+    @Nullable
+    Object read(JsonNode value) {
+        if (chosen) {
+            return type.readChosen(value);
+        }
+        return inferred && type.needsDeclaration(value) ? null : type.read(value);
     }
 
     SqlTable.SqlColumn sql() {

@@ -36,18 +36,24 @@ final class ColumnBudget {
             }
         }
         Set<String> whole = new HashSet<>();
-        for (Map.Entry<String, Integer> object : objectSizes.entrySet().stream().sorted(Map.Entry.<String, Integer>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey())).toList()) {
+        for (Map.Entry<String, Integer> object : objectSizes.entrySet().stream()
+                .sorted(Map.Entry.<String, Integer>comparingByValue()
+                        .reversed()
+                        .thenComparing(Map.Entry.comparingByKey()))
+                .toList()) {
             if (count > maxColumns - ROOM_FOR_DRIFT) {
                 whole.add(object.getKey());
                 count -= object.getValue() - 1;
             }
         }
         if (count > maxColumns - ROOM_FOR_SYSTEM_COLUMNS) {
-            throw new DataException("Table " + table.name + " would need " + count + " columns, and this database leaves room for "
-                    + (maxColumns - ROOM_FOR_SYSTEM_COLUMNS) + "; deselect fields of stream '" + layout.stream + "' in the tap's catalog.");
+            throw new DataException("Table " + table.name + " would need " + count
+                    + " columns, and this database leaves room for " + (maxColumns - ROOM_FOR_SYSTEM_COLUMNS)
+                    + "; deselect fields of stream '" + layout.stream + "' in the tap's catalog.");
         }
         return distinct.values().stream()
-                .map(need -> need.slot().path.size() > 1 && whole.contains(need.slot().path.get(0))
+                .map(need -> need.slot().path.size() > 1
+                                && whole.contains(need.slot().path.get(0))
                         ? new Need(table, table.slot(need.slot().path.subList(0, 1)), ColumnType.JSON, null)
                         : need)
                 .toList();

@@ -63,10 +63,27 @@ public record ColumnType(Family family, int precision, int scale) {
     /** An exponent beyond this would be spelled out in that many digits. */
     private static final int MAX_SCALE = 1000;
 
+    private static final Pattern PADDED = Pattern.compile("[-+]?0\\d");
     private static final Pattern SIZED_DECIMAL = Pattern.compile("(?:decimal|numeric)\\((\\d{1,2})(?:,(\\d{1,2}))?\\)");
     private static final Map<String, String> SYNONYMS = Map.of(
-            "bigint", "integer", "int", "integer", "double", "number", "float", "number", "bool", "boolean",
-            "string", "text", "varchar", "text", "date-time", "timestamp", "date-time-local", "local_timestamp");
+            "bigint",
+            "integer",
+            "int",
+            "integer",
+            "double",
+            "number",
+            "float",
+            "number",
+            "bool",
+            "boolean",
+            "string",
+            "text",
+            "varchar",
+            "text",
+            "date-time",
+            "timestamp",
+            "date-time-local",
+            "local_timestamp");
 
     private static ColumnType of(Family family) {
         return new ColumnType(family, 0, 0);
@@ -86,7 +103,10 @@ public record ColumnType(Family family, int precision, int scale) {
         String word = text.toLowerCase(Locale.ROOT).replace(" ", "");
         Matcher sized = SIZED_DECIMAL.matcher(word);
         if (sized.matches()) {
-            ColumnType type = new ColumnType(Family.DECIMAL, Integer.parseInt(sized.group(1)), sized.group(2) == null ? 0 : Integer.parseInt(sized.group(2)));
+            ColumnType type = new ColumnType(
+                    Family.DECIMAL,
+                    Integer.parseInt(sized.group(1)),
+                    sized.group(2) == null ? 0 : Integer.parseInt(sized.group(2)));
             if (type.precision >= 1 && type.precision <= BIG_INTEGER.precision && type.scale <= type.precision) {
                 return type;
             }
@@ -96,7 +116,8 @@ public record ColumnType(Family family, int precision, int scale) {
                 return of(family);
             }
         }
-        throw new IllegalArgumentException("must be boolean, integer, number, decimal, decimal(P,S) with up to 38 digits, text, date, time, timestamp, local_timestamp or json");
+        throw new IllegalArgumentException(
+                "must be boolean, integer, number, decimal, decimal(P,S) with up to 38 digits, text, date, time, timestamp, local_timestamp or json");
     }
 
     /** The value as this type's Java class, or null if it would not read back equal. */
@@ -106,7 +127,9 @@ public record ColumnType(Family family, int precision, int scale) {
         if (family == Family.TEXT) {
             return value instanceof StringNode text && isWellFormed(text.stringValue()) ? text.stringValue() : null;
         }
-        return family == Family.INTEGER && value instanceof IntNode integer ? (Object) integer.longValue() : convert(value);
+        return family == Family.INTEGER && value instanceof IntNode integer
+                ? (Object) integer.longValue()
+                : convert(value);
     }
 
     private @Nullable Object convert(JsonNode value) {
@@ -125,9 +148,24 @@ public record ColumnType(Family family, int precision, int scale) {
         };
     }
 
+    /** Whether reading the value as this type would add a meaning that its text does not have. */
+    boolean needsDeclaration(JsonNode value) {
+        return switch (family) {
+            case DECIMAL -> value.isString();
+            case TIMESTAMP -> value.isString() && !Temporals.hasOffset(value.stringValue());
+            case LOCAL_TIMESTAMP -> value.isString() && Temporals.date(value.stringValue()) != null;
+            default -> false;
+        };
+    }
+
     /** As {@link #read}, for a type that the user chose: 7 and "7" then count as the same, but "007" does not. */
     @Nullable
     Object readChosen(JsonNode value) {
+        if (family == Family.DECIMAL
+                && value.isString()
+                && PADDED.matcher(value.stringValue()).lookingAt()) {
+            return null;
+        }
         Object direct = read(value);
         if (direct != null || value.isContainer()) {
             return direct;

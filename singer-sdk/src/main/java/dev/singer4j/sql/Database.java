@@ -47,13 +47,20 @@ final class Database implements AutoCloseable {
     }
 
     static Database forLoad(Dialect dialect) {
-        return translate(dialect, () -> new Database(dialect, dialect.connectForLoad(), dialect.capabilities().begin()));
+        return translate(
+                dialect,
+                () -> new Database(
+                        dialect,
+                        dialect.connectForLoad(),
+                        dialect.capabilities().begin()));
     }
 
     static Optional<Database> forReading(Dialect dialect) {
         return translate(dialect, () -> {
             Optional<Connection> connection = dialect.connectForReading();
-            return connection.isEmpty() ? Optional.empty() : Optional.of(new Database(dialect, connection.get(), "BEGIN"));
+            return connection.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Database(dialect, connection.get(), "BEGIN"));
         });
     }
 
@@ -61,7 +68,10 @@ final class Database implements AutoCloseable {
         try {
             return work.run();
         } catch (SQLException e) {
-            throw new ExternalException("Could not use " + dialect.place() + ": " + dialect.explain(e).replaceFirst("\\.?\\s*$", "."), e);
+            throw new ExternalException(
+                    "Could not use " + dialect.place() + ": "
+                            + dialect.explain(e).replaceFirst("\\.?\\s*$", "."),
+                    e);
         }
     }
 
@@ -90,7 +100,8 @@ final class Database implements AutoCloseable {
     /** The text itself, or its JSON spelling where the database cannot hold it. */
     String storable(String text) {
         StringNode node = StringNode.valueOf(text);
-        boolean fits = ColumnType.TEXT.read(node) != null && dialect.mapping(ColumnType.TEXT).encoder().encode(text) != null;
+        boolean fits = ColumnType.TEXT.read(node) != null
+                && dialect.mapping(ColumnType.TEXT).encoder().encode(text) != null;
         return fits ? text : Json.text(node);
     }
 
@@ -136,7 +147,8 @@ final class Database implements AutoCloseable {
 
     /** Whether there is any row in {@code from}, which is a table and perhaps a WHERE clause. */
     boolean any(String from, String... parameters) {
-        return !query("SELECT 1 FROM " + from + " LIMIT 1", row -> true, parameters).isEmpty();
+        return !query("SELECT 1 FROM " + from + " LIMIT 1", row -> true, parameters)
+                .isEmpty();
     }
 
     List<String> columnsOf(String table) {
@@ -164,15 +176,17 @@ final class Database implements AutoCloseable {
     }
 
     private String definition(SqlColumn column) {
-        return SqlTable.quote(column.name()) + " " + dialect.mapping(column.type()).sqlType();
+        return SqlTable.quote(column.name()) + " "
+                + dialect.mapping(column.type()).sqlType();
     }
 
     /** SQLite allows no schema on the table here, so each dialect's connection finds its tables without one. */
     void index(String table, List<String> columns, boolean unique, String where) {
         if (dialect.capabilities().usesIndexes()) {
-            String name = Naming.BOOKKEEPING + "index_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-            execute("CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + name + " ON " + SqlTable.quote(table) + " (" + SqlTable.quote(columns) + ")"
-                    + (where.isEmpty() ? "" : " WHERE " + where));
+            String name = Naming.BOOKKEEPING + "index_"
+                    + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+            execute("CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + name + " ON " + SqlTable.quote(table) + " ("
+                    + SqlTable.quote(columns) + ")" + (where.isEmpty() ? "" : " WHERE " + where));
         }
     }
 
@@ -226,11 +240,15 @@ final class Database implements AutoCloseable {
                 .filter(column -> !keys.contains(column))
                 .map(column -> SqlTable.quote(column) + " = s." + SqlTable.quote(column))
                 .collect(joining(", "));
-        return execute("UPDATE " + name(table) + " AS t SET " + assignments + " FROM " + stage + " s WHERE " + equal("t", "s", keys) + also);
+        return execute("UPDATE " + name(table) + " AS t SET " + assignments + " FROM " + stage + " s WHERE "
+                + equal("t", "s", keys) + also);
     }
 
     static String equal(String left, String right, List<String> columns) {
-        return columns.stream().map(SqlTable::quote).map(column -> left + "." + column + " = " + right + "." + column).collect(joining(" AND "));
+        return columns.stream()
+                .map(SqlTable::quote)
+                .map(column -> left + "." + column + " = " + right + "." + column)
+                .collect(joining(" AND "));
     }
 
     /** A condition that holds for the rows whose columns match a row of a stage. */
@@ -240,9 +258,9 @@ final class Database implements AutoCloseable {
 
     void commit() {
         flushed(() -> {
- Jdbc.execute(connection, "COMMIT");
- return connection;
-});
+            Jdbc.execute(connection, "COMMIT");
+            return connection;
+        });
         inTransaction = false;
     }
 

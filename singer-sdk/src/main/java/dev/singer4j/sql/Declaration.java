@@ -34,7 +34,10 @@ final class Declaration {
     }
 
     private void value(Table table, Slot slot, FieldType type) {
-        slot.base().ifPresent(declared::add);
+        slot.base().ifPresent(base -> {
+            declared.add(base);
+            base.inferred &= type.kinds().stream().map(ColumnType::of).noneMatch(base.type::equals);
+        });
         if (hints.wantsJson(table, slot.path) && slot.json == null) {
             needs.add(new Need(table, slot, ColumnType.JSON, null));
             return;

@@ -10,6 +10,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.NumberOutput;
@@ -39,7 +41,9 @@ public final class Encodings {
         if (decimal.precision() <= SAFE_DIGITS && Math.abs(decimal.scale()) < 200) {
             return nearest;
         }
-        return Double.isFinite(nearest) && new BigDecimal(NumberOutput.toString(nearest, true)).compareTo(decimal) == 0 ? nearest : null;
+        return Double.isFinite(nearest) && new BigDecimal(NumberOutput.toString(nearest, true)).compareTo(decimal) == 0
+                ? nearest
+                : null;
     }
 
     public static @Nullable BigDecimal toDecimal(BigDecimal number, int precision, int scale) {
@@ -55,15 +59,16 @@ public final class Encodings {
 
     private static boolean isUnicode(JsonNode value, boolean allowNul) {
         if (value.isString()) {
-            return ColumnType.TEXT.read(value) != null && (allowNul || value.stringValue().indexOf('\0') < 0);
+            return ColumnType.TEXT.read(value) != null
+                    && (allowNul || value.stringValue().indexOf('\0') < 0);
         }
-        return Stream.concat(value.propertyNames().stream().map(StringNode::valueOf), value.valueStream()).allMatch(part -> isUnicode(part, allowNul));
+        return Stream.concat(value.propertyNames().stream().map(StringNode::valueOf), value.valueStream())
+                .allMatch(part -> isUnicode(part, allowNul));
     }
 
     /** A time of any kind, unless it is finer than a microsecond. */
     public static @Nullable Object toMicros(Object time) {
-        int nanos = time instanceof Instant instant ? instant.getNano() : time instanceof LocalTime clock ? clock.getNano() : ((LocalDateTime) time).getNano();
-        return nanos % 1000 == 0 ? time : null;
+        return ((Temporal) time).get(ChronoField.NANO_OF_SECOND) % 1000 == 0 ? time : null;
     }
 
     /**
@@ -77,7 +82,8 @@ public final class Encodings {
         byte[] text = new byte[LONGEST_TIME];
         int end;
         if (time instanceof Instant instant) {
-            end = putDateTime(text, LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC));
+            end = putDateTime(
+                    text, LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC));
             end = putPair(text, putPair(text, end, '+', 0), ':', 0);
         } else {
             end = time instanceof LocalTime clock ? putTime(text, 0, clock) : putDateTime(text, (LocalDateTime) time);
@@ -98,10 +104,12 @@ public final class Encodings {
     private static int putTime(byte[] text, int start, LocalTime time) {
         putPair(text, start, 'T', time.getHour());
         putPair(text, start + 3, ':', time.getMinute());
-        int end = putPair(text, start + 6, ':', time.getSecond());
-        if (time.getNano() > 0) {
+        int second = time.getSecond();
+        int nanos = time.getNano();
+        int end = putPair(text, start + 6, ':', second);
+        if (nanos > 0) {
             text[end++] = '.';
-            for (int rest = time.getNano(); rest > 0; rest = rest % 100_000_000 * 10) {
+            for (int rest = nanos; rest > 0; rest = rest % 100_000_000 * 10) {
                 text[end++] = (byte) ('0' + rest / 100_000_000);
             }
         }

@@ -39,9 +39,11 @@ final class Evolution {
 
     /** Meets the needs in the layout. {@link #store} then changes the tables. */
     void meet(List<Need> needs, List<String> requiredFields) {
-        Map<Table, List<Need>> byTable = needs.stream().collect(Collectors.groupingBy(Need::table, LinkedHashMap::new, Collectors.toList()));
+        Map<Table, List<Need>> byTable =
+                needs.stream().collect(Collectors.groupingBy(Need::table, LinkedHashMap::new, Collectors.toList()));
         byTable.forEach((table, own) -> {
-            for (Need need : ColumnBudget.fit(layout, table, own, db.dialect().capabilities().maxColumns())) {
+            for (Need need : ColumnBudget.fit(
+                    layout, table, own, db.dialect().capabilities().maxColumns())) {
                 meet(table, table.slot(need.slot().path), need, requiredFields);
             }
         });
@@ -55,27 +57,41 @@ final class Evolution {
                 addChild(table, slot.path);
             }
         } else if (slot.columns.isEmpty()) {
-            addBase(table, slot.path, type);
-        } else if ((need.isTypeChange() || need.site() == null) && slot.columns.stream().noneMatch(column -> column.type.equals(type))) {
+            addBase(table, slot.path, type).inferred = need.site() != null && !need.isMetadata();
+        } else if ((need.isTypeChange() || need.site() == null)
+                && slot.columns.stream().noneMatch(column -> column.type.equals(type))) {
             Column base = slot.columns.get(0);
             boolean isKey = table.parent == null && slot.path.size() == 1 && requiredFields.contains(slot.path.get(0));
             if (isKey || need.site() == null || !widen(table, base, need.site().value())) {
-                table.add(naming.variant(base.name, type, taken(table)), Column.Role.VARIANT, slot.path, type, db.dialect());
+                table.add(
+                                naming.variant(base.name, type, taken(table)),
+                                Column.Role.VARIANT,
+                                slot.path,
+                                type,
+                                db.dialect())
+                        .inferred = true;
             }
         }
     }
 
-    Column addBase(Table table, List<String> path, ColumnType inferred) {
+    Column addBase(Table table, List<String> path, ColumnType type) {
         Optional<ColumnType> chosen = hints.find(table, path);
-        Optional<ColumnType> fixed = table.parent == null && path.size() == 1 ? Metadata.typeOf(path.get(0)) : Optional.empty();
-        Column column = table.add(naming.column(path, taken(table)), Column.Role.BASE, path, fixed.or(() -> chosen).orElse(inferred), db.dialect());
+        Optional<ColumnType> fixed =
+                table.parent == null && path.size() == 1 ? Metadata.typeOf(path.get(0)) : Optional.empty();
+        Column column = table.add(
+                naming.column(path, taken(table)),
+                Column.Role.BASE,
+                path,
+                fixed.or(() -> chosen).orElse(type),
+                db.dialect());
         column.chosen = chosen.isPresent();
         return column;
     }
 
     /** The user may have added columns of their own. */
     private Predicate<String> taken(Table table) {
-        Set<String> found = foundColumns.computeIfAbsent(table, unread -> table.storedColumns == 0 ? Set.of() : Set.copyOf(db.columnsOf(table.name)));
+        Set<String> found = foundColumns.computeIfAbsent(
+                table, unread -> table.storedColumns == 0 ? Set.of() : Set.copyOf(db.columnsOf(table.name)));
         return name -> table.has(name) || found.contains(name);
     }
 
@@ -85,9 +101,14 @@ final class Evolution {
         }
         for (ColumnType wider : base.chosen ? List.<ColumnType>of() : types.widerTypes(base.type, value)) {
             boolean stored = base.index < table.storedColumns;
-            if (!stored || (keepsStoredValues(table, base, wider) && db.widen(table.name, new SqlTable.SqlColumn(base.name, wider)))) {
+            if (!stored
+                    || (keepsStoredValues(table, base, wider)
+                            && db.widen(table.name, new SqlTable.SqlColumn(base.name, wider)))) {
                 if (stored) {
-                    run.report("Table " + table.name + ": widened the column " + base.name + " from " + base.type + " to " + wider + ".", false);
+                    run.report(
+                            "Table " + table.name + ": widened the column " + base.name + " from " + base.type + " to "
+                                    + wider + ".",
+                            false);
                 }
                 base.retype(wider, db.dialect());
                 table.changed();
@@ -101,14 +122,18 @@ final class Evolution {
     private boolean keepsStoredValues(Table table, Column base, ColumnType wider) {
         long limit = Encodings.LARGEST_EXACT_INTEGER;
         return types.holds(wider, LongNode.valueOf(limit + 1))
-                || !db.any(db.name(table.name) + " WHERE " + SqlTable.quote(base.name) + " NOT BETWEEN -" + limit + " AND " + limit);
+                || !db.any(db.name(table.name) + " WHERE " + SqlTable.quote(base.name) + " NOT BETWEEN -" + limit
+                        + " AND " + limit);
     }
 
     private void addChild(Table parent, List<String> path) {
         if (parent.link == null) {
             parent.link = system(parent, Column.ROW_ID, ColumnType.INTEGER);
         }
-        String name = naming.table(parent.name + Naming.SEPARATOR + Naming.of(path, "list"), candidate -> registry.isOurs(candidate) || !db.columnsOf(candidate).isEmpty());
+        String name = naming.table(
+                parent.name + Naming.SEPARATOR + Naming.of(path, "list"),
+                candidate ->
+                        registry.isOurs(candidate) || !db.columnsOf(candidate).isEmpty());
         registry.reserve(name);
         Table child = layout.addTable(name, parent, path);
         system(child, Column.PARENT_ID, parent.link.type);
@@ -120,11 +145,14 @@ final class Evolution {
 
     /** A column that the engine fills, added if it is not there. */
     Column system(Table table, String name, ColumnType type) {
-        return table.has(name) ? table.column(name) : table.add(name, Column.Role.SYSTEM, List.of(), type, db.dialect());
+        return table.has(name)
+                ? table.column(name)
+                : table.add(name, Column.Role.SYSTEM, List.of(), type, db.dialect());
     }
 
     Column metadata(Metadata metadata) {
-        return layout.column(metadata.field).orElseGet(() -> addBase(layout.root(), List.of(metadata.field), metadata.type));
+        return layout.column(metadata.field)
+                .orElseGet(() -> addBase(layout.root(), List.of(metadata.field), metadata.type));
     }
 
     /** Creates the tables and columns that the layout has gained. */
@@ -136,9 +164,15 @@ final class Evolution {
                 run.report("Created the table " + table.name + ".", false);
             } else if (!added.isEmpty()) {
                 added.forEach(column -> db.addColumn(table.name, column.sql()));
-                report(table, added.stream().filter(column -> column.role != Column.Role.VARIANT).toList());
+                report(
+                        table,
+                        added.stream()
+                                .filter(column -> column.role != Column.Role.VARIANT)
+                                .toList());
             }
-            added.stream().filter(column -> column.role == Column.Role.VARIANT).forEach(variant -> reportVariant(table, variant));
+            added.stream()
+                    .filter(column -> column.role == Column.Role.VARIANT)
+                    .forEach(variant -> reportVariant(table, variant));
             unsaved |= !added.isEmpty();
             table.storedColumns = table.columns.size();
         }
@@ -146,7 +180,12 @@ final class Evolution {
 
     private void create(Table table) {
         if (table.parent != null) {
-            db.create(table.sql(), Stream.of(Column.ROOT_ID, Column.PARENT_ID, Column.POSITION).filter(table::has).toList(), db.dialect().childTableOptions());
+            db.create(
+                    table.sql(),
+                    Stream.of(Column.ROOT_ID, Column.PARENT_ID, Column.POSITION)
+                            .filter(table::has)
+                            .toList(),
+                    db.dialect().childTableOptions());
             return;
         }
         List<String> keys = Column.names(layout.keyColumns());
@@ -158,14 +197,21 @@ final class Evolution {
 
     private void report(Table table, List<Column> added) {
         if (!added.isEmpty()) {
-            String list = added.stream().map(column -> column.name + " (" + column.type + ")").collect(joining(", "));
-            run.report("Table " + table.name + ": added the column" + (added.size() == 1 ? " " : "s ") + list + ".", false);
+            String list = added.stream()
+                    .map(column -> column.name + " (" + column.type + ")")
+                    .collect(joining(", "));
+            run.report(
+                    "Table " + table.name + ": added the column" + (added.size() == 1 ? " " : "s ") + list + ".",
+                    false);
         }
     }
 
     private void reportVariant(Table table, Column variant) {
         Column base = table.slot(variant.path).columns.get(0);
-        run.report("Table " + table.name + ": added the column " + variant.name + " for values that do not fit " + base.name + " (" + base.type + "), which is null in those rows.", true);
+        run.report(
+                "Table " + table.name + ": added the column " + variant.name + " for values that do not fit "
+                        + base.name + " (" + base.type + "), which is null in those rows.",
+                true);
     }
 
     /** Notes a change to the layout that needs no change to the tables. */

@@ -23,8 +23,10 @@ public final class Jdbc {
         }
     }
 
-    static <T> List<T> query(Connection connection, String sql, Database.Reader<T> reader, String... parameters) throws SQLException {
-        try (PreparedStatement statement = prepare(connection, sql, parameters); ResultSet rows = statement.executeQuery()) {
+    static <T> List<T> query(Connection connection, String sql, Database.Reader<T> reader, String... parameters)
+            throws SQLException {
+        try (PreparedStatement statement = prepare(connection, sql, parameters);
+                ResultSet rows = statement.executeQuery()) {
             List<T> results = new ArrayList<>();
             while (rows.next()) {
                 results.add(reader.read(rows));

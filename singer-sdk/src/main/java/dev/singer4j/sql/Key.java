@@ -16,7 +16,11 @@ final class Key {
         this.values = values;
         long combined = 0;
         for (Object value : values) {
-            combined = ContentHash.combine(combined, value instanceof Long number ? number : ContentHash.of(comparable(value).toString()));
+            combined = ContentHash.combine(
+                    combined,
+                    value instanceof Long number
+                            ? number
+                            : ContentHash.of(comparable(value).toString()));
         }
         hash = combined;
     }

@@ -27,6 +27,11 @@ final class KeyFilter {
 
     /** All of a key's bits are in one word, so it costs one cache miss. */
     private static long bits(long hash) {
-        return 1L << hash | 1L << (hash >>> 6) | 1L << (hash >>> 12) | 1L << (hash >>> 18) | 1L << (hash >>> 24) | 1L << (hash >>> 30);
+        return 1L << hash
+                | 1L << (hash >>> 6)
+                | 1L << (hash >>> 12)
+                | 1L << (hash >>> 18)
+                | 1L << (hash >>> 24)
+                | 1L << (hash >>> 30);
     }
 }

@@ -74,13 +74,22 @@ abstract class KeyedWriter {
         List<Column> keys = layout.keyColumns();
         List<SqlColumn> columns = new ArrayList<>(Column.sql(keys));
         columns.add(new SqlColumn(Column.POSITION, ColumnType.INTEGER));
-        String stage = db.stage(columns, IntStream.range(0, entries.size()).mapToObj(i -> entries.get(i).key.with((long) i)).toList());
-        List<Column> sorts = rules.dedupSort().map(field -> layout.root().root.field(field).columns).orElse(List.of());
+        String stage = db.stage(
+                columns,
+                IntStream.range(0, entries.size())
+                        .mapToObj(i -> entries.get(i).key.with((long) i))
+                        .toList());
+        List<Column> sorts = rules.dedupSort()
+                .map(field -> layout.root().root.field(field).columns)
+                .orElse(List.of());
         boolean history = layout.identity == Layout.Identity.HISTORY;
         // CROSS JOIN makes SQLite walk the stage and probe the table; the others plan it like any join.
         String sql = "SELECT s." + Column.POSITION + ", " + (history ? "t." + Column.ROW_HASH : "0")
-                + sorts.stream().map(column -> ", t." + SqlTable.quote(column.name)).collect(joining())
-                + " FROM " + stage + " s CROSS JOIN " + db.name(layout.root().name) + " t WHERE " + Database.equal("t", "s", Column.names(keys))
+                + sorts.stream()
+                        .map(column -> ", t." + SqlTable.quote(column.name))
+                        .collect(joining())
+                + " FROM " + stage + " s CROSS JOIN " + db.name(layout.root().name) + " t WHERE "
+                + Database.equal("t", "s", Column.names(keys))
                 + (history ? " AND t." + Column.VALID_TO + " IS NULL" : "");
         db.query(sql, row -> {
             Entry entry = entries.get(row.getInt(1));
@@ -88,7 +97,9 @@ abstract class KeyedWriter {
             entry.storedHash = row.getLong(2);
             for (int i = 0; i < sorts.size() && entry.sort == null; i++) {
                 Object value = row.getObject(3 + i);
-                entry.sort = value == null ? null : sortValue(value instanceof Number ? value.toString() : row.getString(3 + i));
+                entry.sort = value == null
+                        ? null
+                        : sortValue(value instanceof Number ? value.toString() : row.getString(3 + i));
             }
             return entry;
         });
@@ -110,7 +121,9 @@ abstract class KeyedWriter {
             if (entry.changes.isEmpty()) {
                 stale.add(last);
             }
-            boolean gone = entry.changes.isEmpty() ? !entry.stored : entry.changes.get(entry.changes.size() - 1).action() != Change.Action.WRITE;
+            boolean gone = entry.changes.isEmpty()
+                    ? !entry.stored
+                    : entry.changes.get(entry.changes.size() - 1).action() != Change.Action.WRITE;
             if (gone && forgetsDeleted()) {
                 tombstones.add(entry);
             }
@@ -131,7 +144,8 @@ abstract class KeyedWriter {
                 return false;
             }
         } catch (DataException e) {
-            throw new DataException("Stream '" + layout.stream + "' cannot be ordered by dedup_sort: " + e.getMessage() + ".", e);
+            throw new DataException(
+                    "Stream '" + layout.stream + "' cannot be ordered by dedup_sort: " + e.getMessage() + ".", e);
         }
         entry.sort = sort;
         return true;
@@ -140,6 +154,10 @@ abstract class KeyedWriter {
     /** A condition that holds for the top-level rows with these keys. */
     final String withKeys(List<Key> keys) {
         List<Column> columns = layout.keyColumns();
-        return Database.within(Column.names(columns), db.stage(Column.sql(columns), keys.stream().map(key -> key.values).toList()));
+        return Database.within(
+                Column.names(columns),
+                db.stage(
+                        Column.sql(columns),
+                        keys.stream().map(key -> key.values).toList()));
     }
 }

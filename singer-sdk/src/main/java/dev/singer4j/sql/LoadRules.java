@@ -28,23 +28,43 @@ record LoadRules(
 
     /** Without a SCHEMA, a stream keeps the identity that its table has. */
     static LoadRules of(Config config, StreamHeader header, Optional<Layout> stored) {
-        StreamSettings settings = StreamSettings.of(config, header.name(), header.marker().map(StreamMarker::hints).orElseGet(Json::object));
-        Set<String> declared = header.schema().map(schema -> FieldType.parse(schema.schema()).fields().keySet()).orElse(Set.of());
+        StreamSettings settings = StreamSettings.of(
+                config, header.name(), header.marker().map(StreamMarker::hints).orElseGet(Json::object));
+        Set<String> declared = header.schema()
+                .map(schema -> FieldType.parse(schema.schema()).fields().keySet())
+                .orElse(Set.of());
         UnaryOperator<String> field = name -> declared.contains(name)
                 ? name
-                : declared.stream().filter(candidate -> Names.snakeCase(candidate).equals(name)).findFirst().orElse(name);
+                : declared.stream()
+                        .filter(candidate -> Names.snakeCase(candidate).equals(name))
+                        .findFirst()
+                        .orElse(name);
         List<String> keys = settings.find(LoadSettings.KEYS)
                 .map(names -> names.stream().map(field).toList())
                 .or(() -> header.schema().map(SchemaMessage::keyProperties))
                 .or(() -> stored.map(layout -> layout.keys))
                 .orElse(List.of());
-        List<String> mergeKey = settings.find(LoadSettings.MERGE_KEY).orElse(List.of()).stream().map(field).toList();
+        List<String> mergeKey = settings.find(LoadSettings.MERGE_KEY).orElse(List.of()).stream()
+                .map(field)
+                .toList();
         boolean snapshot = header.marker().map(StreamMarker::snapshot).orElse(false) && !header.resumed();
-        boolean keptHistory = header.schema().isEmpty() && stored.filter(layout -> layout.identity == Layout.Identity.HISTORY).isPresent();
-        LoadMethod fallback = keptHistory ? LoadMethod.SCD2
-                : !keys.isEmpty() || !mergeKey.isEmpty() ? LoadMethod.MERGE : snapshot ? LoadMethod.REPLACE : LoadMethod.APPEND;
+        boolean keptHistory = header.schema().isEmpty()
+                && stored.filter(layout -> layout.identity == Layout.Identity.HISTORY)
+                        .isPresent();
+        LoadMethod fallback = keptHistory
+                ? LoadMethod.SCD2
+                : !keys.isEmpty() || !mergeKey.isEmpty()
+                        ? LoadMethod.MERGE
+                        : snapshot ? LoadMethod.REPLACE : LoadMethod.APPEND;
         LoadMethod method = settings.find(LoadSettings.LOAD_METHOD).orElse(fallback);
-        LoadRules rules = new LoadRules(settings, method, keys, mergeKey, settings.find(LoadSettings.DEDUP_SORT).map(field), Contract.of(settings), snapshot);
+        LoadRules rules = new LoadRules(
+                settings,
+                method,
+                keys,
+                mergeKey,
+                settings.find(LoadSettings.DEDUP_SORT).map(field),
+                Contract.of(settings),
+                snapshot);
         rules.check(header);
         return rules;
     }
@@ -52,14 +72,20 @@ record LoadRules(
     private void check(StreamHeader header) {
         String own = "streams." + header.name() + ".";
         if (keys.isEmpty() && (method == LoadMethod.SCD2 || (method == LoadMethod.MERGE && mergeKey.isEmpty()))) {
-            throw new ConfigException("Stream '" + header.name() + "' has no keys, which " + method.word() + " needs; set " + own + "keys or " + own + "load_method.");
+            throw new ConfigException("Stream '" + header.name() + "' has no keys, which " + method.word()
+                    + " needs; set " + own + "keys or " + own + "load_method.");
         }
         if (!mergeKey.isEmpty() && method == LoadMethod.APPEND) {
-            throw new ConfigException("Stream '" + header.name() + "' has a merge_key, which append would ignore; set " + own + "load_method to merge.");
+            throw new ConfigException("Stream '" + header.name() + "' has a merge_key, which append would ignore; set "
+                    + own + "load_method to merge.");
         }
-        List<String> cursor = header.schema().map(SchemaMessage::bookmarkProperties).orElse(List.of());
-        if (header.tap().isPresent() && !Collections.disjoint(mergeKey, cursor) && !mergeKey.containsAll(keys.isEmpty() ? List.of("") : keys)) {
-            throw new ConfigException("Stream '" + header.name() + "' has its cursor in merge_key, but a resumed tap sends only the changed rows of the"
+        List<String> cursor =
+                header.schema().map(SchemaMessage::bookmarkProperties).orElse(List.of());
+        if (header.tap().isPresent()
+                && !Collections.disjoint(mergeKey, cursor)
+                && !mergeKey.containsAll(keys.isEmpty() ? List.of("") : keys)) {
+            throw new ConfigException("Stream '" + header.name()
+                    + "' has its cursor in merge_key, but a resumed tap sends only the changed rows of the"
                     + " bookmark's group, and the others would be removed; use keys instead.");
         }
     }
@@ -82,6 +108,8 @@ record LoadRules(
 
     /** Whether rows that a newer extract lacks are removed. Without keys, stamping them would keep every old copy. */
     boolean removesRetired() {
-        return hardDelete() || method == LoadMethod.REPLACE || (keys.isEmpty() && settings.find(LoadSettings.LOAD_METHOD).isEmpty());
+        return hardDelete()
+                || method == LoadMethod.REPLACE
+                || (keys.isEmpty() && settings.find(LoadSettings.LOAD_METHOD).isEmpty());
     }
 }

@@ -28,15 +28,21 @@ final class LoadRun {
     LoadRun(Database db, TargetContext context) {
         this.db = db;
         this.context = context;
-        long[] last = db.query("SELECT last_load_id, last_micros FROM " + db.name(Bookkeeping.META), row -> new long[] {row.getLong(1), row.getLong(2)}).get(0);
+        long[] last = db.query("SELECT last_load_id, last_micros FROM " + db.name(Bookkeeping.META), row ->
+                        new long[] {row.getLong(1), row.getLong(2)})
+                .get(0);
         id = last[0] + 1;
         lastId = id * IDS_PER_LOAD;
         lastMicros = last[1];
         startedAt = tick();
         db.execute("UPDATE " + db.name(Bookkeeping.META) + " SET last_load_id = " + id);
         // This run holds the lock, so any other that seems to be running has died.
-        db.execute("UPDATE " + db.name(Bookkeeping.LOADS) + " SET status = 'failed', error = 'Killed before it could finish.' WHERE status = 'running'");
-        db.insert(Bookkeeping.LOADS, List.<Object[]>of(Bookkeeping.row(db, Bookkeeping.LOADS, id, context.stateId(), "running", startedAt, null, 0, 0, "[]", null)));
+        db.execute("UPDATE " + db.name(Bookkeeping.LOADS)
+                + " SET status = 'failed', error = 'Killed before it could finish.' WHERE status = 'running'");
+        db.insert(
+                Bookkeeping.LOADS,
+                List.<Object[]>of(Bookkeeping.row(
+                        db, Bookkeeping.LOADS, id, context.stateId(), "running", startedAt, null, 0, 0, "[]", null)));
         db.commit();
     }
 
@@ -55,7 +61,9 @@ final class LoadRun {
 
     /** The time, always later than at any earlier call or commit, even if the clock has been set back. */
     synchronized Instant tick() {
-        lastMicros = Math.max(lastMicros + 1, ChronoUnit.MICROS.between(Instant.EPOCH, context.clock().instant()));
+        lastMicros = Math.max(
+                lastMicros + 1,
+                ChronoUnit.MICROS.between(Instant.EPOCH, context.clock().instant()));
         return Instant.EPOCH.plus(lastMicros, ChronoUnit.MICROS);
     }
 
@@ -72,16 +80,19 @@ final class LoadRun {
     void beforeCommit(boolean last) {
         db.await();
         Instant now = tick();
-        db.execute("UPDATE " + db.name(Bookkeeping.META) + " SET last_micros = " + ChronoUnit.MICROS.between(Instant.EPOCH, now));
+        db.execute("UPDATE " + db.name(Bookkeeping.META) + " SET last_micros = "
+                + ChronoUnit.MICROS.between(Instant.EPOCH, now));
         String outcome = last ? ", status = 'succeeded', finished_at = " + Database.literal(now) : "";
         db.execute(
-                "UPDATE " + db.name(Bookkeeping.LOADS) + " SET records = " + records + ", rejected = " + rejected + ", changes = ?" + outcome + " WHERE load_id = " + id,
+                "UPDATE " + db.name(Bookkeeping.LOADS) + " SET records = " + records + ", rejected = " + rejected
+                        + ", changes = ?" + outcome + " WHERE load_id = " + id,
                 Json.text(Json.array(changes)));
     }
 
     void markFailed(String reason) {
         db.execute(
-                "UPDATE " + db.name(Bookkeeping.LOADS) + " SET status = 'failed', error = ?, finished_at = " + Database.literal(tick()) + " WHERE load_id = " + id,
+                "UPDATE " + db.name(Bookkeeping.LOADS) + " SET status = 'failed', error = ?, finished_at = "
+                        + Database.literal(tick()) + " WHERE load_id = " + id,
                 db.storable(reason));
     }
 }

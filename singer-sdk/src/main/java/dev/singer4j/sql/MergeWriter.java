@@ -36,7 +36,9 @@ final class MergeWriter extends KeyedWriter {
             } else if (last.action() != Change.Action.DELETE_KEY) {
                 written.add(last);
             } else {
-                Optional<Change> whole = entry.changes.stream().filter(change -> change.action() != Change.Action.DELETE_KEY).reduce((first, second) -> second);
+                Optional<Change> whole = entry.changes.stream()
+                        .filter(change -> change.action() != Change.Action.DELETE_KEY)
+                        .reduce((first, second) -> second);
                 whole.ifPresent(written::add);
                 (whole.isPresent() || entry.stored ? stamped : written).add(last);
             }
@@ -54,7 +56,10 @@ final class MergeWriter extends KeyedWriter {
         if (!layout.children().isEmpty() && !changes.isEmpty()) {
             retirement.removeChildren(withKeys(changes.stream().map(Change::key).toList()));
         }
-        db.upsert(layout.root().sql(), Column.names(layout.keyColumns()), changes.stream().map(Change::row).toList());
+        db.upsert(
+                layout.root().sql(),
+                Column.names(layout.keyColumns()),
+                changes.stream().map(Change::row).toList());
         Inserts children = new Inserts();
         changes.forEach(change -> children.add(change.rows(), change.tables(), 1));
         children.write(db, layout);
@@ -67,14 +72,25 @@ final class MergeWriter extends KeyedWriter {
         columns.add(layout.root().column(Column.LOAD_ID));
         columns.add(layout.column(Metadata.DELETED_AT.field).orElseThrow());
         copy(columns, deletes);
-        List<Change> timed = deletes.stream().filter(change -> change.sort() != null).toList();
+        List<Change> timed =
+                deletes.stream().filter(change -> change.sort() != null).toList();
         if (!timed.isEmpty()) {
-            copy(Stream.concat(columns.stream(), layout.root().root.field(rules.dedupSort().orElseThrow()).columns.stream()).distinct().toList(), timed);
+            copy(
+                    Stream.concat(
+                                    columns.stream(),
+                                    layout.root().root.field(rules.dedupSort().orElseThrow()).columns.stream())
+                            .distinct()
+                            .toList(),
+                    timed);
         }
     }
 
     private void copy(List<Column> columns, List<Change> changes) {
-        String stage = db.stage(Column.sql(columns), changes.stream().map(change -> Column.pick(columns, change.row())).toList());
+        String stage = db.stage(
+                Column.sql(columns),
+                changes.stream()
+                        .map(change -> Column.pick(columns, change.row()))
+                        .toList());
         db.update(layout.root().name, stage, Column.names(layout.keyColumns()), Column.names(columns), "");
     }
 }

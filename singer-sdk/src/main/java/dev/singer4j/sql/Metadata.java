@@ -26,6 +26,9 @@ enum Metadata {
     }
 
     static Optional<ColumnType> typeOf(String field) {
-        return Arrays.stream(values()).filter(metadata -> metadata.field.equals(field)).map(metadata -> metadata.type).findFirst();
+        return Arrays.stream(values())
+                .filter(metadata -> metadata.field.equals(field))
+                .map(metadata -> metadata.type)
+                .findFirst();
     }
 }

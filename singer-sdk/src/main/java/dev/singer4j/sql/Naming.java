@@ -19,8 +19,11 @@ final class Naming {
     static final String BOOKKEEPING = "_singer_";
     static final String SEPARATOR = "__";
 
-    private static final Pattern VARIANT = Pattern.compile(
-            ".*__v_(" + Arrays.stream(ColumnType.Family.values()).map(Enum::name).collect(joining("|")).toLowerCase(Locale.ROOT) + ")");
+    private static final Pattern VARIANT = Pattern.compile(".*__v_("
+            + Arrays.stream(ColumnType.Family.values())
+                    .map(Enum::name)
+                    .collect(joining("|"))
+                    .toLowerCase(Locale.ROOT) + ")");
     private static final int HASH_DIGITS = 8;
 
     private final Capabilities limits;
@@ -48,11 +51,14 @@ final class Naming {
         String plain = of(path, "value");
         // Only the field that is spelled exactly like a metadata column may have that column.
         boolean metadata = path.size() == 1 && Metadata.typeOf(path.get(0)).isPresent();
-        return distinct(plain, "", name -> taken.test(name)
-                || Column.SYSTEM_NAMES.contains(name)
-                || limits.reservedColumns().contains(name)
-                || VARIANT.matcher(name).matches()
-                || (!metadata && Metadata.typeOf(name).isPresent()));
+        return distinct(
+                plain,
+                "",
+                name -> taken.test(name)
+                        || Column.SYSTEM_NAMES.contains(name)
+                        || limits.reservedColumns().contains(name)
+                        || VARIANT.matcher(name).matches()
+                        || (!metadata && Metadata.typeOf(name).isPresent()));
     }
 
     String variant(String base, ColumnType type, Predicate<String> taken) {

@@ -27,7 +27,8 @@ public final class NativeCache {
             if (in == null) {
                 return Optional.empty();
             }
-            Path partial = Files.createDirectories(folder).resolve(ProcessHandle.current().pid() + ".partial");
+            Path partial = Files.createDirectories(folder)
+                    .resolve(ProcessHandle.current().pid() + ".partial");
             Files.copy(in, partial, StandardCopyOption.REPLACE_EXISTING);
             return Optional.of(Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE));
         } catch (IOException e) {

@@ -12,7 +12,12 @@ import tools.jackson.databind.node.ObjectNode;
  * @param site where the value is, or null if a schema declared it
  * @param isTypeChange whether the field had a column when this was found
  */
-record Need(Table table, Slot slot, @Nullable ColumnType type, @Nullable Site site, boolean isTypeChange) {
+record Need(
+        Table table,
+        Slot slot,
+        @Nullable ColumnType type,
+        @Nullable Site site,
+        boolean isTypeChange) {
     Need(Table table, Slot slot, @Nullable ColumnType type, @Nullable Site site) {
         this(table, slot, type, site, type != null && !slot.columns.isEmpty());
     }
@@ -23,14 +28,20 @@ record Need(Table table, Slot slot, @Nullable ColumnType type, @Nullable Site si
      * @param holder the object that has it as a field, or null if it is a list's element
      * @param list the list whose element is the value's row, or null in a top-level row
      */
-    record Site(JsonNode value, @Nullable ObjectNode holder, @Nullable ArrayNode list, int position) {}
+    record Site(
+            JsonNode value,
+            @Nullable ObjectNode holder,
+            @Nullable ArrayNode list,
+            int position) {}
 
     boolean isTable() {
         return type == null;
     }
 
     boolean isMetadata() {
-        return table.parent == null && slot.path.size() == 1 && Metadata.typeOf(slot.path.get(0)).isPresent();
+        return table.parent == null
+                && slot.path.size() == 1
+                && Metadata.typeOf(slot.path.get(0)).isPresent();
     }
 
     String field() {

@@ -42,7 +42,13 @@ final class RecordWriter {
     private Batch batch = new Batch();
 
     /** The layout must have a column for each required field. */
-    RecordWriter(Workspace work, Layout layout, LoadRules rules, FieldType declared, StreamLoad.Parts parts, boolean startedEmpty) {
+    RecordWriter(
+            Workspace work,
+            Layout layout,
+            LoadRules rules,
+            FieldType declared,
+            StreamLoad.Parts parts,
+            boolean startedEmpty) {
         this.work = work;
         this.db = work.db;
         this.layout = layout;
@@ -54,9 +60,15 @@ final class RecordWriter {
         requiredFields = rules.requiredFields();
         requiredColumns = layout.columns(requiredFields);
         keyColumns = layout.keyColumns();
-        groupColumns = rules.method() == LoadMethod.REPLACE || work.replaying ? List.of() : layout.columns(rules.mergeKey());
+        groupColumns =
+                rules.method() == LoadMethod.REPLACE || work.replaying ? List.of() : layout.columns(rules.mergeKey());
         seenKeys = new SeenKeys(work.seenKeys, layout.stream);
-        RowBuilder builder = new RowBuilder(layout, work.run, new TypeChoice(db.dialect()), parts.hints(), rules.settings().get(LoadSettings.MAX_NESTING));
+        RowBuilder builder = new RowBuilder(
+                layout,
+                work.run,
+                new TypeChoice(db.dialect()),
+                parts.hints(),
+                rules.settings().get(LoadSettings.MAX_NESTING));
         shaper = new Shaper(layout, rules, evolution, parts.hints(), builder, this::writeOut);
         keyedWriter = layout.identity == Layout.Identity.HISTORY
                 ? new HistoryWriter(db, layout, rules, work.run, retirement)
@@ -84,7 +96,8 @@ final class RecordWriter {
                 return Optional.of(missingKey(requiredFields.get(i)));
             }
             if (column.fit(value) == null || (value.isContainer() && !column.type.equals(ColumnType.JSON))) {
-                return Optional.of("has a value in its key field '" + requiredFields.get(i) + "' that does not fit the key's type, " + column.type);
+                return Optional.of("has a value in its key field '" + requiredFields.get(i)
+                        + "' that does not fit the key's type, " + column.type);
             }
         }
         return Optional.empty();
@@ -98,7 +111,9 @@ final class RecordWriter {
     boolean write(RecordMessage message, OptionalLong version) {
         addVersionColumn(version);
         Shaper.Outcome outcome = shaper.shape(message);
-        String action = outcome.mode() == Contract.Mode.EVOLVE ? "" : outcome.mode().name().toLowerCase(Locale.ROOT);
+        String action = outcome.mode() == Contract.Mode.EVOLVE
+                ? ""
+                : outcome.mode().name().toLowerCase(Locale.ROOT);
         if (outcome.dropped()) {
             reject(message, version, action, outcome.reason());
             return false;
@@ -141,8 +156,11 @@ final class RecordWriter {
         if (isNew && action == Change.Action.WRITE) {
             batch.inserts.add(built.rows, built.tables, 0);
         } else {
-            CursorValue sort = rules.dedupSort().flatMap(field -> CursorValue.of(record.path(field))).orElse(null);
-            batch.changes.add(new Change(key, List.copyOf(built.rows), List.copyOf(built.tables), action, sort, version));
+            CursorValue sort = rules.dedupSort()
+                    .flatMap(field -> CursorValue.of(record.path(field)))
+                    .orElse(null);
+            batch.changes.add(
+                    new Change(key, List.copyOf(built.rows), List.copyOf(built.tables), action, sort, version));
         }
     }
 
@@ -157,10 +175,11 @@ final class RecordWriter {
         if (row[deletedAt] == null) {
             row[deletedAt] = db.encode(ColumnType.TIMESTAMP, time.truncatedTo(ChronoUnit.MICROS));
         }
-        boolean keyOnly = record.propertyStream().allMatch(field -> field.getValue().isNull()
-                || field.getKey().startsWith(Metadata.PREFIX)
-                || requiredFields.contains(field.getKey())
-                || rules.dedupSort().equals(Optional.of(field.getKey())));
+        boolean keyOnly = record.propertyStream()
+                .allMatch(field -> field.getValue().isNull()
+                        || field.getKey().startsWith(Metadata.PREFIX)
+                        || requiredFields.contains(field.getKey())
+                        || rules.dedupSort().equals(Optional.of(field.getKey())));
         return keyOnly ? Change.Action.DELETE_KEY : Change.Action.DELETE;
     }
 
@@ -169,7 +188,9 @@ final class RecordWriter {
         Key key = null;
         if (!keyColumns.isEmpty() && keyFault(message.record()).isEmpty()) {
             addVersionColumn(version);
-            key = new Key(keyColumns.stream().map(column -> column.fit(message.record().path(column.path.get(0)))).toArray());
+            key = new Key(keyColumns.stream()
+                    .map(column -> column.fit(message.record().path(column.path.get(0))))
+                    .toArray());
             batch.rejected.add(new Change(key, List.of(), List.of(), Change.Action.WRITE, null, version));
         }
         work.holding(rejects.add(message, action, reason, rules.keys(), key, null));

@@ -27,7 +27,8 @@ final class Registry {
 
     Registry(Database db) {
         this.db = db;
-        names = new HashSet<>(db.query("SELECT table_name FROM " + db.name(Bookkeeping.TABLES), row -> row.getString(1)));
+        names = new HashSet<>(
+                db.query("SELECT table_name FROM " + db.name(Bookkeeping.TABLES), row -> row.getString(1)));
     }
 
     boolean isOurs(String table) {
@@ -41,16 +42,25 @@ final class Registry {
     Optional<Found> find(String stream) {
         Layout layout = new Layout(stream);
         Map<String, String> links = new HashMap<>();
-        db.query("SELECT * FROM " + db.name(Bookkeeping.TABLES) + " WHERE stream = ? ORDER BY ordinal", row -> readTable(row, layout, links), db.storable(stream));
+        db.query(
+                "SELECT * FROM " + db.name(Bookkeeping.TABLES) + " WHERE stream = ? ORDER BY ordinal",
+                row -> readTable(row, layout, links),
+                db.storable(stream));
         if (layout.tables.isEmpty()) {
             return Optional.empty();
         }
         List<String> dropped = new ArrayList<>();
         for (Table table : layout.tables) {
             Set<String> actual = Set.copyOf(db.columnsOf(table.name));
-            db.query("SELECT * FROM " + db.name(Bookkeeping.COLUMNS) + " WHERE table_name = ? ORDER BY ordinal", row -> readColumn(row, table, actual), table.name);
+            db.query(
+                    "SELECT * FROM " + db.name(Bookkeeping.COLUMNS) + " WHERE table_name = ? ORDER BY ordinal",
+                    row -> readColumn(row, table, actual),
+                    table.name);
             table.storedColumns = actual.isEmpty() ? 0 : table.columns.size();
-            table.link = Optional.ofNullable(links.get(table.name)).filter(table::has).map(table::column).orElse(null);
+            table.link = Optional.ofNullable(links.get(table.name))
+                    .filter(table::has)
+                    .map(table::column)
+                    .orElse(null);
             if (actual.isEmpty()) {
                 dropped.add(table.name);
             }
@@ -61,12 +71,16 @@ final class Registry {
 
     private static Table readTable(ResultSet row, Layout layout, Map<String, String> links) throws SQLException {
         String parentName = row.getString("parent_table");
-        Table parent = layout.tables.stream().filter(table -> table.name.equals(parentName)).findFirst().orElse(null);
+        Table parent = layout.tables.stream()
+                .filter(table -> table.name.equals(parentName))
+                .findFirst()
+                .orElse(null);
         Table table = layout.addTable(row.getString("table_name"), parent, texts(row, "source_path"));
         table.settled = row.getBoolean("settled");
         links.put(table.name, row.getString("link_column"));
         if (parent == null) {
-            layout.identity = Layout.Identity.valueOf(row.getString("row_identity").toUpperCase(Locale.ROOT));
+            layout.identity =
+                    Layout.Identity.valueOf(row.getString("row_identity").toUpperCase(Locale.ROOT));
             layout.keys = texts(row, "key_fields");
             layout.indexedFields = texts(row, "indexed_fields");
             layout.tap = row.getString("tap");
@@ -80,7 +94,10 @@ final class Registry {
         String name = row.getString("column_name");
         if (actual.isEmpty() || actual.contains(name)) {
             Column.Role role = Column.Role.valueOf(row.getString("role").toUpperCase(Locale.ROOT));
-            table.add(name, role, texts(row, "source_path"), ColumnType.parse(row.getString("type")), db.dialect()).declared = row.getBoolean("declared");
+            Column column = table.add(
+                    name, role, texts(row, "source_path"), ColumnType.parse(row.getString("type")), db.dialect());
+            column.inferred = row.getBoolean("inferred");
+            column.declared = row.getBoolean("declared");
         }
         return table;
     }
@@ -94,11 +111,33 @@ final class Registry {
         List<Object[]> tables = new ArrayList<>();
         List<Object[]> columns = new ArrayList<>();
         for (Table table : layout.tables) {
-            tables.add(Bookkeeping.row(db, Bookkeeping.TABLES, table.name, layout.stream, table.ordinal, table.parent == null ? null : table.parent.name,
-                    json(table.path), table.link == null ? null : table.link.name, table.settled, word(layout.identity), json(layout.keys),
-                    json(layout.indexedFields), layout.tap, layout.hadRows));
+            tables.add(Bookkeeping.row(
+                    db,
+                    Bookkeeping.TABLES,
+                    table.name,
+                    layout.stream,
+                    table.ordinal,
+                    table.parent == null ? null : table.parent.name,
+                    json(table.path),
+                    table.link == null ? null : table.link.name,
+                    table.settled,
+                    word(layout.identity),
+                    json(layout.keys),
+                    json(layout.indexedFields),
+                    layout.tap,
+                    layout.hadRows));
             for (Column column : table.columns) {
-                columns.add(Bookkeeping.row(db, Bookkeeping.COLUMNS, table.name, column.name, column.index, word(column.role), json(column.path), column.type.toString(), column.declared));
+                columns.add(Bookkeeping.row(
+                        db,
+                        Bookkeeping.COLUMNS,
+                        table.name,
+                        column.name,
+                        column.index,
+                        word(column.role),
+                        json(column.path),
+                        column.type.toString(),
+                        column.inferred,
+                        column.declared));
             }
         }
         db.insert(Bookkeeping.TABLES, tables);
@@ -112,7 +151,10 @@ final class Registry {
 
     private void delete(Layout layout) {
         String ofStream = db.name(Bookkeeping.TABLES) + " WHERE stream = ?";
-        db.execute("DELETE FROM " + db.name(Bookkeeping.COLUMNS) + " WHERE table_name IN (SELECT table_name FROM " + ofStream + ")", db.storable(layout.stream));
+        db.execute(
+                "DELETE FROM " + db.name(Bookkeeping.COLUMNS) + " WHERE table_name IN (SELECT table_name FROM "
+                        + ofStream + ")",
+                db.storable(layout.stream));
         db.execute("DELETE FROM " + ofStream, db.storable(layout.stream));
     }
 

@@ -19,7 +19,8 @@ final class Rejects {
     static final String BAD_KEY = "bad_key";
     static final String INVALID = "invalid";
 
-    private static final List<SqlTable.SqlColumn> KEY_HASH = List.of(new SqlTable.SqlColumn("key_hash", ColumnType.INTEGER));
+    private static final List<SqlTable.SqlColumn> KEY_HASH =
+            List.of(new SqlTable.SqlColumn("key_hash", ColumnType.INTEGER));
     private static final int SUPERSEDED = Bookkeeping.REJECTS.columns().size() - 1;
 
     private final Database db;
@@ -40,7 +41,11 @@ final class Rejects {
         this.stream = stream;
         this.rejectedKeys = rejectedKeys;
         this.firstSupersedable = replaying ? run.firstId() : 0;
-        db.query("SELECT key_hash FROM " + db.name(Bookkeeping.REJECTS) + " WHERE " + open() + " AND key_hash IS NOT NULL", row -> rejectedKeys.add(row.getLong(1)), db.storable(stream));
+        db.query(
+                "SELECT key_hash FROM " + db.name(Bookkeeping.REJECTS) + " WHERE " + open()
+                        + " AND key_hash IS NOT NULL",
+                row -> rejectedKeys.add(row.getLong(1)),
+                db.storable(stream));
     }
 
     private String open() {
@@ -52,10 +57,29 @@ final class Rejects {
      *
      * @param rowId the row that holds what was loaded of it, where no key identifies that
      */
-    int add(RecordMessage message, String action, String reason, List<String> keyFields, @Nullable Key key, @Nullable Object rowId) {
+    int add(
+            RecordMessage message,
+            String action,
+            String reason,
+            List<String> keyFields,
+            @Nullable Key key,
+            @Nullable Object rowId) {
         String record = Json.exactText(message.record());
-        Object[] row = Bookkeeping.row(db, Bookkeeping.REJECTS, run.nextId(), run.id, stream, message.line(), action, "The record " + reason + ".", record,
-                message.version().isPresent() ? message.version().getAsLong() : null, Json.text(Json.array(keyFields)), key == null ? null : key.hash, rowId, false);
+        Object[] row = Bookkeeping.row(
+                db,
+                Bookkeeping.REJECTS,
+                run.nextId(),
+                run.id,
+                stream,
+                message.line(),
+                action,
+                "The record " + reason + ".",
+                record,
+                message.version().isPresent() ? message.version().getAsLong() : null,
+                Json.text(Json.array(keyFields)),
+                key == null ? null : key.hash,
+                rowId,
+                false);
         waiting.add(row);
         if (key != null) {
             rejectedKeys.add(key.hash);
@@ -71,7 +95,8 @@ final class Rejects {
         if (rejectedKeys.mayContain(key.hash)) {
             superseded.add(key.hash);
             Object yes = db.encode(ColumnType.BOOLEAN, true);
-            Optional.ofNullable(waitingByKey.remove(key.hash)).ifPresent(rows -> rows.forEach(row -> row[SUPERSEDED] = yes));
+            Optional.ofNullable(waitingByKey.remove(key.hash))
+                    .ifPresent(rows -> rows.forEach(row -> row[SUPERSEDED] = yes));
         }
     }
 
@@ -81,7 +106,10 @@ final class Rejects {
     }
 
     private void markSuperseded(String condition) {
-        db.execute("UPDATE " + db.name(Bookkeeping.REJECTS) + " SET superseded = true WHERE " + open() + " AND " + condition, db.storable(stream));
+        db.execute(
+                "UPDATE " + db.name(Bookkeeping.REJECTS) + " SET superseded = true WHERE " + open() + " AND "
+                        + condition,
+                db.storable(stream));
     }
 
     void flush() {
@@ -95,7 +123,11 @@ final class Rejects {
         waitingByKey.clear();
         db.inBackground(() -> {
             if (!hashes.isEmpty()) {
-                markSuperseded(Database.within(List.of("key_hash"), db.stage(KEY_HASH, hashes.stream().map(hash -> new Object[] {hash}).toList())));
+                markSuperseded(Database.within(
+                        List.of("key_hash"),
+                        db.stage(
+                                KEY_HASH,
+                                hashes.stream().map(hash -> new Object[] {hash}).toList())));
             }
             db.insert(Bookkeeping.REJECTS, rows);
         });
@@ -107,8 +139,12 @@ final class Rejects {
 
     void summarize() {
         if (any()) {
-            String actions = counts.entrySet().stream().map(count -> count.getValue() + " " + count.getKey()).collect(joining(", "));
-            run.log().warn("Stream '" + stream + "' has new records in " + Bookkeeping.REJECTS.name() + " (" + actions + "), which --replay-rejects tries again. " + firstReason + ".");
+            String actions = counts.entrySet().stream()
+                    .map(count -> count.getValue() + " " + count.getKey())
+                    .collect(joining(", "));
+            run.log()
+                    .warn("Stream '" + stream + "' has new records in " + Bookkeeping.REJECTS.name() + " (" + actions
+                            + "), which --replay-rejects tries again. " + firstReason + ".");
         }
     }
 }

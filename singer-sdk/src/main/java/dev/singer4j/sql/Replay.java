@@ -39,8 +39,13 @@ final class Replay {
         // The schema that these records broke is not stored, so they wait until validation is turned off.
         String waiting = db.name(Bookkeeping.REJECTS) + " WHERE NOT superseded AND reject_id < " + run.firstId()
                 + (context.get(TargetSettings.VALIDATE_RECORDS) ? " AND action <> '" + Rejects.INVALID + "'" : "");
-        for (List<Reject> page = page(waiting, 0); !page.isEmpty(); page = page(waiting, page.get(page.size() - 1).id())) {
-            page.stream().collect(Collectors.groupingBy(reject -> reject.message().stream(), LinkedHashMap::new, Collectors.toList())).forEach(this::load);
+        for (List<Reject> page = page(waiting, 0);
+                !page.isEmpty();
+                page = page(waiting, page.get(page.size() - 1).id())) {
+            page.stream()
+                    .collect(Collectors.groupingBy(
+                            reject -> reject.message().stream(), LinkedHashMap::new, Collectors.toList()))
+                    .forEach(this::load);
         }
         streams.values().forEach(stream -> stream.finish(false));
         db.execute("DELETE FROM " + waiting);
@@ -50,30 +55,45 @@ final class Replay {
     }
 
     private List<Reject> page(String waiting, long afterId) {
-        return db.query("SELECT * FROM " + waiting + " AND reject_id > " + afterId + " ORDER BY reject_id LIMIT " + PAGE_ROWS, row -> new Reject(
-                row.getLong("reject_id"),
-                new RecordMessage(
-                        row.getString("stream"),
-                        RecordData.of((ObjectNode) Json.parse(row.getString("record"))),
-                        row.getObject("record_version") == null ? OptionalLong.empty() : OptionalLong.of(row.getLong("record_version")),
-                        Optional.empty(),
-                        row.getLong("line")),
-                Json.texts(Json.parse(row.getString("key_fields"))),
-                row.getObject("row_id") == null ? Optional.empty() : Optional.of(row.getLong("row_id"))));
+        return db.query(
+                "SELECT * FROM " + waiting + " AND reject_id > " + afterId + " ORDER BY reject_id LIMIT " + PAGE_ROWS,
+                row -> new Reject(
+                        row.getLong("reject_id"),
+                        new RecordMessage(
+                                row.getString("stream"),
+                                RecordData.of((ObjectNode) Json.parse(row.getString("record"))),
+                                row.getObject("record_version") == null
+                                        ? OptionalLong.empty()
+                                        : OptionalLong.of(row.getLong("record_version")),
+                                Optional.empty(),
+                                row.getLong("line")),
+                        Json.texts(Json.parse(row.getString("key_fields"))),
+                        row.getObject("row_id") == null ? Optional.empty() : Optional.of(row.getLong("row_id"))));
     }
 
     private void load(String name, List<Reject> rejects) {
-        StreamLoad stream = streams.computeIfAbsent(name, unopened -> destination.open(header(name, rejects.get(rejects.size() - 1).keys())));
-        stream.removeRows(rejects.stream().flatMap(reject -> reject.rowId().stream()).map(id -> new Object[] {id}).toList());
+        StreamLoad stream = streams.computeIfAbsent(
+                name,
+                unopened -> destination.open(
+                        header(name, rejects.get(rejects.size() - 1).keys())));
+        stream.removeRows(rejects.stream()
+                .flatMap(reject -> reject.rowId().stream())
+                .map(id -> new Object[] {id})
+                .toList());
         rejects.forEach(reject -> stream.write(reject.message()));
     }
 
     /** Stands in for the SCHEMA and the tap's hint, as of the last load. */
     private StreamHeader header(String name, List<String> keys) {
         ObjectNode hints = Json.object();
-        destination.checkpoint().methodOf(name).ifPresent(method -> hints.put(LoadSettings.LOAD_METHOD.key(), method.word()));
+        destination
+                .checkpoint()
+                .methodOf(name)
+                .ifPresent(method -> hints.put(LoadSettings.LOAD_METHOD.key(), method.word()));
         // It counts as resumed, since rejects are only a part of the stream.
-        StreamMarker marker = new StreamMarker(Optional.empty(), false, Optional.of("rejects"), Optional.empty(), hints);
-        return new StreamHeader(name, Optional.of(new SchemaMessage(name, Json.object(), keys, List.of(), Optional.of(marker))));
+        StreamMarker marker =
+                new StreamMarker(Optional.empty(), false, Optional.of("rejects"), Optional.empty(), hints);
+        return new StreamHeader(
+                name, Optional.of(new SchemaMessage(name, Json.object(), keys, List.of(), Optional.of(marker))));
     }
 }

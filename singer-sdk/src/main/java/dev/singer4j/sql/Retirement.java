@@ -50,17 +50,29 @@ final class Retirement {
             db.index(kept.name(), keys, false, "");
         }
         Map<Key, Object[]> rows = new LinkedHashMap<>();
-        changes.forEach(change -> rows.put(change.key(), change.key().with(change.version().isPresent() ? change.version().getAsLong() : null)));
+        changes.forEach(change -> rows.put(
+                change.key(),
+                change.key()
+                        .with(change.version().isPresent() ? change.version().getAsLong() : null)));
         db.insert(kept, List.copyOf(rows.values()));
-        List<Object[]> versioned = rows.values().stream().filter(row -> row[keys.size()] != null).toList();
+        List<Object[]> versioned =
+                rows.values().stream().filter(row -> row[keys.size()] != null).toList();
         if (!versioned.isEmpty()) {
-            db.update(layout.root().name, db.stage(columns, versioned), keys, List.of(VERSION), keepsHistory() ? " AND t." + Column.VALID_TO + " IS NULL" : "");
+            db.update(
+                    layout.root().name,
+                    db.stage(columns, versioned),
+                    keys,
+                    List.of(VERSION),
+                    keepsHistory() ? " AND t." + Column.VALID_TO + " IS NULL" : "");
         }
     }
 
     private String isKept(String also) {
-        return kept == null ? "1 = 0"
-                : "EXISTS (SELECT 1 FROM " + db.name(kept) + " k WHERE " + Database.equal("k", SqlTable.quote(layout.root().name), Column.names(layout.keyColumns())) + also + ")";
+        return kept == null
+                ? "1 = 0"
+                : "EXISTS (SELECT 1 FROM " + db.name(kept) + " k WHERE "
+                        + Database.equal("k", SqlTable.quote(layout.root().name), Column.names(layout.keyColumns()))
+                        + also + ")";
     }
 
     /** A condition that holds for the rows that this run has not seen. */
@@ -78,13 +90,14 @@ final class Retirement {
 
     /** A condition that holds for the earlier rows of the groups that this run brought. */
     Optional<String> inReplacedGroup() {
-        return Optional.ofNullable(groups).map(table -> Database.within(table.columnNames(), db.name(table)) + " AND " + absent());
+        return Optional.ofNullable(groups)
+                .map(table -> Database.within(table.columnNames(), db.name(table)) + " AND " + absent());
     }
 
     /** Gives a version to this run's rows that came without one, so that activating it does not retire them. */
     void adoptVersion(long version) {
-        db.execute("UPDATE " + root() + " SET " + VERSION + " = " + version + " WHERE (" + VERSION + " IS NULL AND " + Column.LOAD_ID + " = " + run.id + ") OR "
-                + isKept(" AND k." + VERSION + " IS NULL"));
+        db.execute("UPDATE " + root() + " SET " + VERSION + " = " + version + " WHERE (" + VERSION + " IS NULL AND "
+                + Column.LOAD_ID + " = " + run.id + ") OR " + isKept(" AND k." + VERSION + " IS NULL"));
     }
 
     static String ofOtherVersion(long version) {
@@ -92,7 +105,8 @@ final class Retirement {
     }
 
     boolean anyLive(String condition) {
-        String live = keepsHistory() ? Column.VALID_TO : layout.column(DELETED_AT).isPresent() ? DELETED_AT : "NULL";
+        String live =
+                keepsHistory() ? Column.VALID_TO : layout.column(DELETED_AT).isPresent() ? DELETED_AT : "NULL";
         return db.any(root() + " WHERE " + live + " IS NULL AND " + condition);
     }
 
@@ -106,7 +120,9 @@ final class Retirement {
         }
         if (count > 0) {
             String verb = keepsHistory() ? "closed" : remove ? "removed" : "stamped " + DELETED_AT + " on";
-            run.log().info("Table " + layout.root().name + ": " + verb + " " + count + (count == 1 ? " row" : " rows") + " that the source no longer has.");
+            run.log()
+                    .info("Table " + layout.root().name + ": " + verb + " " + count + (count == 1 ? " row" : " rows")
+                            + " that the source no longer has.");
         }
     }
 
@@ -115,7 +131,8 @@ final class Retirement {
     }
 
     private long set(String column, Instant time, String condition) {
-        return db.execute("UPDATE " + root() + " SET " + column + " = " + Database.literal(time) + ", " + Column.LOAD_ID + " = " + run.id + " WHERE " + column + " IS NULL AND " + condition);
+        return db.execute("UPDATE " + root() + " SET " + column + " = " + Database.literal(time) + ", " + Column.LOAD_ID
+                + " = " + run.id + " WHERE " + column + " IS NULL AND " + condition);
     }
 
     long remove(String condition) {
@@ -125,13 +142,17 @@ final class Retirement {
 
     void removeChildren(String condition) {
         for (Table child : layout.children()) {
-            String parents = "SELECT " + SqlTable.quote(requireNonNull(layout.root().link).name) + " FROM " + root() + " WHERE " + condition;
-            db.execute("DELETE FROM " + db.name(child.name) + " WHERE " + child.rootReference() + " IN (" + parents + ")");
+            String parents = "SELECT " + SqlTable.quote(requireNonNull(layout.root().link).name) + " FROM " + root()
+                    + " WHERE " + condition;
+            db.execute(
+                    "DELETE FROM " + db.name(child.name) + " WHERE " + child.rootReference() + " IN (" + parents + ")");
         }
     }
 
     void removeAll() {
-        layout.tables.stream().filter(table -> table.storedColumns > 0).forEach(table -> db.execute("DELETE FROM " + db.name(table.name)));
-        db.execute("DELETE FROM " + db.name(Bookkeeping.TOMBSTONES) + " WHERE table_name = ?", layout.root().name);
+        layout.tables.stream()
+                .filter(table -> table.storedColumns > 0)
+                .forEach(table -> db.execute("DELETE FROM " + db.name(table.name)));
+        new Tombstones(db, layout.root().name).clear();
     }
 }

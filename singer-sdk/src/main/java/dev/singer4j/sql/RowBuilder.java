@@ -149,7 +149,9 @@ final class RowBuilder {
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
             // These variants would hold anything, so they take only what no other type can.
-            boolean catchAll = i > 0 && (column.type.family() == ColumnType.Family.RAW || column.type.family() == ColumnType.Family.JSON);
+            boolean catchAll = i > 0
+                    && (column.type.family() == ColumnType.Family.RAW
+                            || column.type.family() == ColumnType.Family.JSON);
             Object encoded = catchAll && !column.type.equals(types.typeFor(value, false)) ? null : column.fit(value);
             if (encoded != null) {
                 rows.get(row)[column.index] = encoded;

@@ -39,8 +39,7 @@ final class RowHash {
         if (value.isNull() || slot.columns.isEmpty()) {
             return value;
         }
-        Column base = slot.columns.get(0);
-        Object typed = base.chosen ? base.type.readChosen(value) : base.type.read(value);
+        Object typed = slot.columns.get(0).read(value);
         return typed == null || typed instanceof String ? value : JavaValues.toJson(typed);
     }
 }

@@ -40,13 +40,17 @@ final class RowStamper {
         if (rules.settings().get(LoadSettings.ADD_RECORD_METADATA)) {
             Arrays.stream(Metadata.values()).forEach(column -> metadata.put(column, evolution.metadata(column)));
         }
-        rules.settings().find(LoadSettings.TIMESTAMP_COLUMN).map(name -> Naming.of(List.of(name), "")).ifPresent(name -> {
-            Column column = evolution.system(root, name, ColumnType.TIMESTAMP);
-            if (column.role != Column.Role.SYSTEM || Column.SYSTEM_NAMES.contains(name)) {
-                throw new ConfigException("The table " + root.name + " already has a column " + name + "; choose another timestamp_column.");
-            }
-            timeColumns.add(column);
-        });
+        rules.settings()
+                .find(LoadSettings.TIMESTAMP_COLUMN)
+                .map(name -> Naming.of(List.of(name), ""))
+                .ifPresent(name -> {
+                    Column column = evolution.system(root, name, ColumnType.TIMESTAMP);
+                    if (column.role != Column.Role.SYSTEM || Column.SYSTEM_NAMES.contains(name)) {
+                        throw new ConfigException("The table " + root.name + " already has a column " + name
+                                + "; choose another timestamp_column.");
+                    }
+                    timeColumns.add(column);
+                });
     }
 
     void nextBatch() {
@@ -73,7 +77,11 @@ final class RowStamper {
 
     private @Nullable Object valueOf(Metadata column, RecordMessage message) {
         return switch (column) {
-            case EXTRACTED_AT -> message.timeExtracted().map(Temporals::instant).map(time -> db.encode(column.type, time.truncatedTo(ChronoUnit.MICROS))).orElse(null);
+            case EXTRACTED_AT ->
+                message.timeExtracted()
+                        .map(Temporals::instant)
+                        .map(time -> db.encode(column.type, time.truncatedTo(ChronoUnit.MICROS)))
+                        .orElse(null);
             case RECEIVED_AT, BATCHED_AT -> batchTime;
             case SEQUENCE -> run.startedAt.toEpochMilli() * 1000 + sequence++;
             case SYNC_STARTED_AT -> run.startedAt.toEpochMilli();

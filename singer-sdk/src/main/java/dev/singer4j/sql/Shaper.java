@@ -18,7 +18,11 @@ final class Shaper {
      *
      * @param record what is left of it, if a part was discarded
      */
-    record Outcome(boolean dropped, Contract.Mode mode, String reason, @Nullable ObjectNode record) {
+    record Outcome(
+            boolean dropped,
+            Contract.Mode mode,
+            String reason,
+            @Nullable ObjectNode record) {
         static final Outcome WHOLE = new Outcome(false, Contract.Mode.EVOLVE, "", null);
     }
 
@@ -31,7 +35,13 @@ final class Shaper {
     final RowBuilder builder;
 
     /** {@code writeOut} writes every waiting row, which has to precede any change to the layout. */
-    Shaper(Layout layout, LoadRules rules, Evolution evolution, TypeHints hints, RowBuilder builder, Runnable writeOut) {
+    Shaper(
+            Layout layout,
+            LoadRules rules,
+            Evolution evolution,
+            TypeHints hints,
+            RowBuilder builder,
+            Runnable writeOut) {
         this.layout = layout;
         this.rules = rules;
         this.evolution = evolution;

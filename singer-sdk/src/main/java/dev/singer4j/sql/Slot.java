@@ -39,7 +39,9 @@ final class Slot {
     /** The slot of a field. If it is new, it is not yet a part of the layout. */
     Slot field(String name) {
         Slot known = fields.get(name);
-        return known != null ? known : new Slot(Stream.concat(path.stream(), Stream.of(name)).toList(), path.isEmpty() ? depth : depth + 1);
+        return known != null
+                ? known
+                : new Slot(Stream.concat(path.stream(), Stream.of(name)).toList(), path.isEmpty() ? depth : depth + 1);
     }
 
     /** As {@link #field}, for an object's field at a position. Records tend to repeat their order, and parsers their names. */

@@ -34,7 +34,8 @@ final class SqlDestination implements Destination {
             work = new Workspace(db, context, replaying);
             initial = Bookkeeping.checkpoint(db, context.stateId());
         } catch (RuntimeException e) {
-            try (dialect; Database unused = opened) {
+            try (dialect;
+                    Database unused = opened) {
                 throw e;
             }
         }
@@ -54,7 +55,8 @@ final class SqlDestination implements Destination {
         Optional<Registry.Found> found = work.registry.find(header.name());
         if (found.isPresent() && found.get().needsReload() && mayHaveResumed(header)) {
             lostStreams.add(header.name());
-            throw new DataException("Stream '" + header.name() + "' has to be read from its start, because " + Adoption.loss(found.get())
+            throw new DataException("Stream '" + header.name() + "' has to be read from its start, because "
+                    + Adoption.loss(found.get())
                     + "; its bookmark is now cleared, so run the tap again with the state from --print-state.");
         }
         StreamLoad stream = new StreamLoad(work, header, found);
@@ -86,17 +88,26 @@ final class SqlDestination implements Destination {
 
     private void warnOfUnknownStreams(Checkpoint checkpoint) {
         Collection<String> known = checkpoint.streams().propertyNames();
-        for (String name : context.config().find(LoadSettings.STREAMS).orElse(Map.of()).keySet()) {
+        for (String name :
+                context.config().find(LoadSettings.STREAMS).orElse(Map.of()).keySet()) {
             if (!known.contains(name)) {
-                context.log().warn("The setting 'streams' names '" + name + "', which the tap did not send"
-                        + Spelling.closest(name, known).map(close -> "; did you mean '" + close + "'?").orElse("."));
+                context.log()
+                        .warn("The setting 'streams' names '" + name + "', which the tap did not send"
+                                + Spelling.closest(name, known)
+                                        .map(close -> "; did you mean '" + close + "'?")
+                                        .orElse("."));
             }
         }
     }
 
     @Override
     public void succeed() {
-        db.afterLoad(work.streams.stream().map(StreamLoad::layout).filter(Layout::exists).flatMap(layout -> layout.tables.stream()).map(table -> table.name).toList());
+        db.afterLoad(work.streams.stream()
+                .map(StreamLoad::layout)
+                .filter(Layout::exists)
+                .flatMap(layout -> layout.tables.stream())
+                .map(table -> table.name)
+                .toList());
     }
 
     @Override
@@ -104,7 +115,11 @@ final class SqlDestination implements Destination {
         db.rollback();
         try {
             if (!lostStreams.isEmpty()) {
-                Bookkeeping.store(db, context.stateId(), Bookkeeping.checkpoint(db, context.stateId()).without(lostStreams::contains), work.run.id);
+                Bookkeeping.store(
+                        db,
+                        context.stateId(),
+                        Bookkeeping.checkpoint(db, context.stateId()).without(lostStreams::contains),
+                        work.run.id);
             }
             work.run.markFailed(reason);
             db.commit();

@@ -19,7 +19,8 @@ import tools.jackson.databind.JsonNode;
 
 /** The base of every database target. A subclass supplies its connection settings and a {@link Dialect}, nothing more. */
 public abstract class SqlTarget extends Target {
-    private static final Flag REPLAY = new Flag("--replay-rejects", "", "Load the records in _singer_rejects under the present settings.");
+    private static final Flag REPLAY =
+            new Flag("--replay-rejects", "", "Load the records in _singer_rejects under the present settings.");
 
     protected SqlTarget(String name, String description, List<Setting<?>> settings) {
         super(name, description, LoadSettings.after(settings));
@@ -36,7 +37,8 @@ public abstract class SqlTarget extends Target {
     /** Leaves out the positions of streams that have to be read whole: replaced ones, and those whose tables are gone. */
     @Override
     public final JsonNode storedState(TargetContext context) {
-        try (Dialect dialect = dialect(context); Database db = Database.forReading(dialect).orElse(null)) {
+        try (Dialect dialect = dialect(context);
+                Database db = Database.forReading(dialect).orElse(null)) {
             if (db == null || !Bookkeeping.exists(db)) {
                 return Json.object();
             }
@@ -44,8 +46,13 @@ public abstract class SqlTarget extends Target {
             Registry registry = new Registry(db);
             Set<String> whole = new HashSet<>();
             for (String stream : checkpoint.streams().propertyNames()) {
-                Optional<LoadMethod> method = StreamSettings.of(context.config(), stream, Json.object()).find(LoadSettings.LOAD_METHOD).or(() -> checkpoint.methodOf(stream));
-                if (method.equals(Optional.of(LoadMethod.REPLACE)) || registry.find(stream).filter(Registry.Found::needsReload).isPresent()) {
+                Optional<LoadMethod> method = StreamSettings.of(context.config(), stream, Json.object())
+                        .find(LoadSettings.LOAD_METHOD)
+                        .or(() -> checkpoint.methodOf(stream));
+                if (method.equals(Optional.of(LoadMethod.REPLACE))
+                        || registry.find(stream)
+                                .filter(Registry.Found::needsReload)
+                                .isPresent()) {
                     whole.add(stream);
                 }
             }
@@ -60,7 +67,10 @@ public abstract class SqlTarget extends Target {
 
     @Override
     protected final List<String> capabilities() {
-        return Stream.concat(super.capabilities().stream(), Stream.of("activate-version", "soft-delete", "hard-delete", "schema-flattening")).toList();
+        return Stream.concat(
+                        super.capabilities().stream(),
+                        Stream.of("activate-version", "soft-delete", "hard-delete", "schema-flattening"))
+                .toList();
     }
 
     @Override

@@ -26,7 +26,8 @@ final class StreamLoad implements StreamSink {
     /** What outlives a change of rules within the run. */
     record Parts(Evolution evolution, Retirement retirement, Rejects rejects, TypeHints hints) {}
 
-    private static final String PROOF = "use `singer run`, or set trust_end_of_input if the pipe fails whenever the tap does";
+    private static final String PROOF =
+            "use `singer run`, or set trust_end_of_input if the pipe fails whenever the tap does";
 
     private final Workspace work;
     private final Layout layout;
@@ -60,7 +61,8 @@ final class StreamLoad implements StreamSink {
         header.tap().ifPresent(this::claim);
         refusedTable = !known && rules.contract().tables() != Contract.Mode.EVOLVE;
         if (refusedTable && rules.contract().tables() == Contract.Mode.FREEZE) {
-            throw new DataException("Stream '" + header.name() + "' needs the new table " + layout.root().name + ", but schema_contract has 'tables' frozen; relax it and run again, and nothing is skipped.");
+            throw new DataException("Stream '" + header.name() + "' needs the new table " + layout.root().name
+                    + ", but schema_contract has 'tables' frozen; relax it and run again, and nothing is skipped.");
         }
         if (replaces() && known) {
             work.adoption.checkIdentity(layout, rules);
@@ -110,7 +112,9 @@ final class StreamLoad implements StreamSink {
         }
         newKeys.forEach((field, type) -> parts.evolution().addBase(layout.root(), List.of(field), type));
         setIdentity();
-        writer = new RecordWriter(work, layout, rules, declared, parts, (!hadRows || replaces()) && loaded == 0);
+        boolean meetsNothing =
+                (!hadRows || replaces()) && loaded == 0 && !new Tombstones(work.db, layout.root().name).any();
+        writer = new RecordWriter(work, layout, rules, declared, parts, meetsNothing);
         if (!rules.mergeKey().isEmpty() && !rules.mergeKey().equals(layout.indexedFields)) {
             work.db.index(layout.root().name, Column.names(layout.columns(rules.mergeKey())), false, "");
             layout.indexedFields = rules.mergeKey();
@@ -120,9 +124,14 @@ final class StreamLoad implements StreamSink {
     }
 
     private Optional<ColumnType> keyType(String field, JsonNode sample) {
-        return parts.hints().find(layout.root(), List.of(field))
-                .or(() -> declared.fields().getOrDefault(field, FieldType.ANY).kinds().stream().findFirst().map(ColumnType::of))
-                .or(() -> Json.isAbsent(sample) ? Optional.empty() : Optional.of(new TypeChoice(work.db.dialect()).typeFor(sample, true)));
+        return parts.hints()
+                .find(layout.root(), List.of(field))
+                .or(() -> declared.fields().getOrDefault(field, FieldType.ANY).kinds().stream()
+                        .findFirst()
+                        .map(ColumnType::of))
+                .or(() -> Json.isAbsent(sample)
+                        ? Optional.empty()
+                        : Optional.of(new TypeChoice(work.db.dialect()).typeFor(sample, true)));
     }
 
     private void setIdentity() {
@@ -139,7 +148,8 @@ final class StreamLoad implements StreamSink {
             root.link = layout.keyColumns().get(0);
         }
         // A replay needs to find a row that was loaded in part.
-        if (layout.identity == Layout.Identity.HISTORY || (layout.identity == Layout.Identity.NONE && rules.contract().discards())) {
+        if (layout.identity == Layout.Identity.HISTORY
+                || (layout.identity == Layout.Identity.NONE && rules.contract().discards())) {
             parts.evolution().system(root, Column.ROW_ID, ColumnType.INTEGER);
         }
     }
@@ -154,8 +164,10 @@ final class StreamLoad implements StreamSink {
             writer.declare(declared);
             return;
         }
-        if (next.method() != rules.method() && (next.method() == LoadMethod.REPLACE || rules.method() == LoadMethod.REPLACE)) {
-            throw new ProtocolException("Stream '" + layout.stream + "' changes from " + rules.method().word() + " to " + next.method().word() + " within one run; set its load_method.");
+        if (next.method() != rules.method()
+                && (next.method() == LoadMethod.REPLACE || rules.method() == LoadMethod.REPLACE)) {
+            throw new ProtocolException("Stream '" + layout.stream + "' changes from "
+                    + rules.method().word() + " to " + next.method().word() + " within one run; set its load_method.");
         }
         writeOut();
         rules = next;
@@ -165,14 +177,18 @@ final class StreamLoad implements StreamSink {
 
     @Override
     public void write(RecordMessage message) {
-        Optional<String> fault = writer == null ? startWriter(message.record()).map(RecordWriter::missingKey) : Optional.empty();
+        Optional<String> fault =
+                writer == null ? startWriter(message.record()).map(RecordWriter::missingKey) : Optional.empty();
         if (fault.isEmpty() && writer != null) {
             fault = writer.keyFault(message.record());
         }
         if (fault.isPresent()) {
             refuse(message, Rejects.BAD_KEY, fault.get());
         } else if (writer == null) {
-            keep(message, rules.contract().tables().name().toLowerCase(Locale.ROOT), "needs the new table " + layout.root().name);
+            keep(
+                    message,
+                    rules.contract().tables().name().toLowerCase(Locale.ROOT),
+                    "needs the new table " + layout.root().name);
         } else if (writer.write(message, received(message))) {
             loaded++;
         }
@@ -195,7 +211,8 @@ final class StreamLoad implements StreamSink {
 
     private void refuse(RecordMessage message, String action, String fault) {
         if (rules.settings().get(LoadSettings.ON_BAD_RECORD) == LoadSettings.OnBadRecord.FAIL && !work.replaying) {
-            throw new DataException(message.place() + " " + fault + "; fix the source, or set on_bad_record to quarantine.");
+            throw new DataException(
+                    message.place() + " " + fault + "; fix the source, or set on_bad_record to quarantine.");
         }
         keep(message, action, fault);
     }
@@ -213,7 +230,10 @@ final class StreamLoad implements StreamSink {
     void removeRows(List<Object[]> rowIds) {
         writeOut();
         if (!rowIds.isEmpty() && layout.root().rowId != null) {
-            parts.retirement().remove(Database.within(List.of(Column.ROW_ID), work.db.stage(List.of(layout.root().rowId.sql()), rowIds)));
+            parts.retirement()
+                    .remove(Database.within(
+                            List.of(Column.ROW_ID),
+                            work.db.stage(List.of(layout.root().rowId.sql()), rowIds)));
         }
     }
 
@@ -267,24 +287,30 @@ final class StreamLoad implements StreamSink {
         }
         parts.rejects().summarize();
         for (Table table : layout.tables) {
-            table.settled |= table.columns.stream().anyMatch(column -> column.role == Column.Role.BASE && !layout.keys.containsAll(column.path)) || loaded > 0;
+            table.settled |= table.columns.stream()
+                            .anyMatch(
+                                    column -> column.role == Column.Role.BASE && !layout.keys.containsAll(column.path))
+                    || loaded > 0;
         }
         parts.evolution().touch();
     }
 
     private void checkReplacement(boolean proven) {
         if (hadRows && !proven) {
-            throw new DataException("Nothing proves that the tap finished stream '" + layout.stream + "', so the table " + layout.root().name + " keeps its old rows; " + PROOF + ".");
+            throw new DataException("Nothing proves that the tap finished stream '" + layout.stream + "', so the table "
+                    + layout.root().name + " keeps its old rows; " + PROOF + ".");
         }
         if (hadRows && anyRecord && loaded == 0) {
-            throw new DataException("Every record of stream '" + layout.stream + "' was rejected, so the table " + layout.root().name + " keeps its old rows; relax the schema_contract, or fix the source.");
+            throw new DataException("Every record of stream '" + layout.stream + "' was rejected, so the table "
+                    + layout.root().name + " keeps its old rows; relax the schema_contract, or fix the source.");
         }
     }
 
     private void retireAbsent(RecordWriter open, boolean proven) {
         Retirement retirement = parts.retirement();
         retirement.inReplacedGroup().ifPresent(condition -> retirement.retire(condition, true));
-        boolean snapshot = rules.snapshot() && (rules.method() == LoadMethod.MERGE || rules.method() == LoadMethod.SCD2);
+        boolean snapshot =
+                rules.snapshot() && (rules.method() == LoadMethod.MERGE || rules.method() == LoadMethod.SCD2);
         if (proven) {
             awaitedVersion.ifPresent(this::retireOtherVersions);
             if (snapshot && hadRows) {
@@ -295,9 +321,14 @@ final class StreamLoad implements StreamSink {
         if (awaitedVersion.isPresent() && hadRows) {
             open.addMetadata(Metadata.TABLE_VERSION);
         }
-        if (hadRows && ((snapshot && retirement.anyLive(retirement.absent()))
-                || (awaitedVersion.isPresent() && retirement.anyLive(Retirement.ofOtherVersion(awaitedVersion.getAsLong()))))) {
-            work.run.log().warn("Nothing proves that the tap finished stream '" + layout.stream + "', so no row was retired; " + PROOF + ".");
+        if (hadRows
+                && ((snapshot && retirement.anyLive(retirement.absent()))
+                        || (awaitedVersion.isPresent()
+                                && retirement.anyLive(Retirement.ofOtherVersion(awaitedVersion.getAsLong()))))) {
+            work.run
+                    .log()
+                    .warn("Nothing proves that the tap finished stream '" + layout.stream + "', so no row was retired; "
+                            + PROOF + ".");
         }
     }
 
@@ -306,13 +337,22 @@ final class StreamLoad implements StreamSink {
         if (loaded == 0 || work.replaying) {
             return;
         }
-        Stream.concat(parts.hints().unused().stream(), rules.dedupSort().filter(field -> layout.column(field).isEmpty()).stream())
-                .filter(field -> !work.config.find(LoadSettings.COLUMNS).orElse(Map.of()).containsKey(field))
-                .forEach(field -> work.run.log().warn("The settings of stream '" + layout.stream + "' name the field '" + field + "', which it does not have."));
+        Stream.concat(
+                        parts.hints().unused().stream(),
+                        rules.dedupSort().filter(field -> layout.column(field).isEmpty()).stream())
+                .filter(field ->
+                        !work.config.find(LoadSettings.COLUMNS).orElse(Map.of()).containsKey(field))
+                .forEach(field -> work.run
+                        .log()
+                        .warn("The settings of stream '" + layout.stream + "' name the field '" + field
+                                + "', which it does not have."));
         for (Table table : declared.fields().isEmpty() ? List.<Table>of() : layout.tables) {
             for (Column column : table.columns) {
                 if (column.declared && !nowDeclared.contains(column)) {
-                    work.run.report("Table " + table.name + ": the tap no longer declares the column " + column.name + ", which is kept.", true);
+                    work.run.report(
+                            "Table " + table.name + ": the tap no longer declares the column " + column.name
+                                    + ", which is kept.",
+                            true);
                 }
                 column.declared = nowDeclared.contains(column);
             }

@@ -18,7 +18,12 @@ record StreamSettings(List<Config> layers) {
         general.find(LoadSettings.STREAMS).map(streams -> streams.get(stream)).ifPresent(layers::add);
         layers.add(general);
         try {
-            layers.add(Config.of(LoadSettings.HINTS, hints.deepCopy().retain(LoadSettings.HINTS.stream().map(Setting::key).toList())));
+            layers.add(Config.of(
+                    LoadSettings.HINTS,
+                    hints.deepCopy()
+                            .retain(LoadSettings.HINTS.stream()
+                                    .map(Setting::key)
+                                    .toList())));
         } catch (ConfigException e) {
             throw new ProtocolException("The tap's hints for stream '" + stream + "' are wrong. " + e.getMessage(), e);
         }

@@ -94,7 +94,9 @@ final class Table {
 
     /** A path within this table's row as a path from the top of the record. */
     List<String> fullPath(List<String> fields) {
-        return parent == null ? fields : Stream.concat(parent.fullPath(path).stream(), fields.stream()).toList();
+        return parent == null
+                ? fields
+                : Stream.concat(parent.fullPath(path).stream(), fields.stream()).toList();
     }
 
     SqlTable sql() {

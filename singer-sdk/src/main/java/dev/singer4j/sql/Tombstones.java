@@ -20,6 +20,18 @@ final class Tombstones {
         this.table = table;
     }
 
+    private String own() {
+        return db.name(Bookkeeping.TOMBSTONES) + " WHERE table_name = ?";
+    }
+
+    boolean any() {
+        return db.any(own(), table);
+    }
+
+    void clear() {
+        db.execute("DELETE FROM " + own(), table);
+    }
+
     /** Moves these keys' tombstones into their entries. Those that still apply have to be added again. */
     void takeOut(List<KeyedWriter.Entry> entries) {
         Map<Long, KeyedWriter.Entry> byHash = new HashMap<>();
@@ -27,13 +39,18 @@ final class Tombstones {
         if (byHash.isEmpty()) {
             return;
         }
-        String stage = db.stage(List.of(KEY_HASH), byHash.keySet().stream().map(hash -> new Object[] {hash}).toList());
-        String matching = db.name(Bookkeeping.TOMBSTONES) + " WHERE table_name = ? AND " + Database.within(List.of(KEY_HASH.name()), stage);
-        List<KeyedWriter.Entry> found = db.query("SELECT key_hash, sort_value FROM " + matching, row -> {
-            KeyedWriter.Entry entry = requireNonNull(byHash.get(row.getLong(1)));
-            entry.sort = KeyedWriter.sortValue(row.getString(2));
-            return entry;
-        }, table);
+        String stage = db.stage(
+                List.of(KEY_HASH),
+                byHash.keySet().stream().map(hash -> new Object[] {hash}).toList());
+        String matching = own() + " AND " + Database.within(List.of(KEY_HASH.name()), stage);
+        List<KeyedWriter.Entry> found = db.query(
+                "SELECT key_hash, sort_value FROM " + matching,
+                row -> {
+                    KeyedWriter.Entry entry = requireNonNull(byHash.get(row.getLong(1)));
+                    entry.sort = KeyedWriter.sortValue(row.getString(2));
+                    return entry;
+                },
+                table);
         if (!found.isEmpty()) {
             db.execute("DELETE FROM " + matching, table);
         }

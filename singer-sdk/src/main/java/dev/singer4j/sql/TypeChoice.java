@@ -22,7 +22,8 @@ final class TypeChoice {
         } else if (kind == Kind.INTEGER) {
             candidates = List.of(ColumnType.INTEGER, ColumnType.BIG_INTEGER, ColumnType.DECIMAL);
         } else {
-            candidates = kind == Kind.NUMBER ? List.of(ColumnType.NUMBER, ColumnType.DECIMAL) : List.of(ColumnType.of(kind));
+            candidates =
+                    kind == Kind.NUMBER ? List.of(ColumnType.NUMBER, ColumnType.DECIMAL) : List.of(ColumnType.of(kind));
         }
         for (ColumnType type : candidates) {
             if (holds(type, value)) {
@@ -37,7 +38,9 @@ final class TypeChoice {
         if (!value.isNumber() || !(type.equals(ColumnType.INTEGER) || type.equals(ColumnType.BIG_INTEGER))) {
             return List.of();
         }
-        return Stream.of(ColumnType.BIG_INTEGER, ColumnType.NUMBER).filter(wider -> holds(wider, value)).toList();
+        return Stream.of(ColumnType.BIG_INTEGER, ColumnType.NUMBER)
+                .filter(wider -> holds(wider, value))
+                .toList();
     }
 
     boolean holds(ColumnType type, JsonNode value) {

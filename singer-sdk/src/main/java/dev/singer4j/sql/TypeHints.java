@@ -22,7 +22,9 @@ final class TypeHints {
             return Optional.empty();
         }
         List<String> full = table.fullPath(path.isEmpty() ? List.of("value") : path);
-        Optional<String> name = Stream.of(String.join(".", full), Naming.of(full, "")).filter(types::containsKey).findFirst();
+        Optional<String> name = Stream.of(String.join(".", full), Naming.of(full, ""))
+                .filter(types::containsKey)
+                .findFirst();
         name.ifPresent(used::add);
         return name.map(types::get);
     }

@@ -36,7 +36,8 @@ final class Workspace {
     /** Counts memory held by waiting rows, and writes them all when there is enough. */
     void holding(int bytes) {
         waitingBytes += bytes;
-        if (waitingBytes > batchBytes && waitingBytes > Math.min(MAX_WAITING_BYTES, (long) batchBytes * streams.size() / 4)) {
+        if (waitingBytes > batchBytes
+                && waitingBytes > Math.min(MAX_WAITING_BYTES, (long) batchBytes * streams.size() / 4)) {
             flush();
         }
     }

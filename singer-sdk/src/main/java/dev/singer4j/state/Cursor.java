@@ -49,7 +49,8 @@ public final class Cursor {
 
     /** Whether a bookmark marks a place in this cursor field. */
     public static boolean resumes(String field, JsonNode bookmark) {
-        return bookmark.path(KEY).stringValue(field).equals(field) && (valueIn(bookmark, field).isPresent() || bookmark.has(BOUNDARY));
+        return bookmark.path(KEY).stringValue(field).equals(field)
+                && (valueIn(bookmark, field).isPresent() || bookmark.has(BOUNDARY));
     }
 
     private static Optional<CursorValue> valueIn(JsonNode bookmark, String field) {
@@ -65,7 +66,8 @@ public final class Cursor {
     public boolean admit(ObjectNode record) {
         CursorValue value = valueOf(record);
         if (sorted && previous != null && value.compareTo(previous) < 0) {
-            throw new DataException("it is declared sorted by '" + field + "', but " + value.text() + " came after " + previous.text());
+            throw new DataException(
+                    "it is declared sorted by '" + field + "', but " + value.text() + " came after " + previous.text());
         }
         previous = value;
         if (start != null && value.compareTo(start) < 0) {
@@ -90,7 +92,9 @@ public final class Cursor {
         if (previous != null && previous.json().equals(json)) {
             return previous;
         }
-        return CursorValue.of(json).orElseThrow(() -> new DataException("a record has no text or number in its cursor field '" + field + "'"));
+        return CursorValue.of(json)
+                .orElseThrow(
+                        () -> new DataException("a record has no text or number in its cursor field '" + field + "'"));
     }
 
     /** Roughly how many rows a bookmark would now remember. */
@@ -113,7 +117,8 @@ public final class Cursor {
     }
 
     private ObjectNode bookmark(LongStream earlier) {
-        String boundary = RowCounts.encode(LongStream.concat(earlier, LongStream.concat(atBound.stream(), afterRunStart.stream())));
+        String boundary = RowCounts.encode(
+                LongStream.concat(earlier, LongStream.concat(atBound.stream(), afterRunStart.stream())));
         ObjectNode bookmark = Json.object();
         if (bound != null || !boundary.isEmpty()) {
             bookmark.put(KEY, field);

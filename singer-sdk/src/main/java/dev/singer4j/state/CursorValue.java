@@ -65,6 +65,7 @@ public final class CursorValue implements Comparable<CursorValue> {
         if (order instanceof String mine && other.order instanceof String theirs) {
             return mine.compareTo(theirs);
         }
-        throw new DataException("its cursor values " + Json.text(json) + " and " + Json.text(other.json) + " cannot be compared");
+        throw new DataException(
+                "its cursor values " + Json.text(json) + " and " + Json.text(other.json) + " cannot be compared");
     }
 }

@@ -31,7 +31,8 @@ final class RowCounts {
             Arrays.sort(hashes);
             return new RowCounts(hashes);
         } catch (IllegalArgumentException e) {
-            throw new ConfigException("A bookmark's \"boundary\" is damaged; use the state that the target printed.", e);
+            throw new ConfigException(
+                    "A bookmark's \"boundary\" is damaged; use the state that the target printed.", e);
         }
     }
 

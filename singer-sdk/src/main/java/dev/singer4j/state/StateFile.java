@@ -35,7 +35,8 @@ public final class StateFile {
                 return state;
             }
         }
-        throw new ConfigException("The state file " + file + " must hold a JSON object, with an object under \"bookmarks\".");
+        throw new ConfigException(
+                "The state file " + file + " must hold a JSON object, with an object under \"bookmarks\".");
     }
 
     private static ObjectNode unwrap(JsonNode json) {
@@ -45,12 +46,17 @@ public final class StateFile {
         if (json.path("type").stringValue("").equalsIgnoreCase("STATE") && json.has("value")) {
             return unwrap(json.get("value"));
         }
-        return json.has("singer_state") ? unwrap(json.get("singer_state")) : json instanceof ObjectNode state ? state : Json.object();
+        return json.has("singer_state")
+                ? unwrap(json.get("singer_state"))
+                : json instanceof ObjectNode state ? state : Json.object();
     }
 
     private static ObjectNode overlay(ObjectNode base, ObjectNode later) {
         later.forEachEntry((key, value) -> base.set(
-                key, base.get(key) instanceof ObjectNode inner && value instanceof ObjectNode update ? overlay(inner, update) : value));
+                key,
+                base.get(key) instanceof ObjectNode inner && value instanceof ObjectNode update
+                        ? overlay(inner, update)
+                        : value));
         return base;
     }
 }

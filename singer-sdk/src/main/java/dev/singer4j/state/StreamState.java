@@ -36,7 +36,8 @@ public final class StreamState {
             whole = bookmark;
             partitions.clear();
         } else if (!bookmark.isEmpty()) {
-            partitions.put(ContentHash.of(context), Json.object().set(CONTEXT, context).setAll(bookmark));
+            partitions.put(
+                    ContentHash.of(context), Json.object().set(CONTEXT, context).setAll(bookmark));
         }
     }
 

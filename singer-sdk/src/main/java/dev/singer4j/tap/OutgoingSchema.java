@@ -19,7 +19,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps the promise that every record matches the SCHEMA last sent, by sending a wider one first when it would not. */
 final class OutgoingSchema {
-    private static final Set<String> STRUCTURE = Set.of("type", "format", "title", "description", "selected", "inclusion", "$schema");
+    private static final Set<String> STRUCTURE =
+            Set.of("type", "format", "title", "description", "selected", "inclusion", "$schema");
 
     private final StreamPlan plan;
     private final Optional<StreamMarker> marker;
@@ -38,7 +39,8 @@ final class OutgoingSchema {
         this.sink = sink;
         this.log = log;
         declared = plan.schema().map(FieldType::parse).orElse(FieldType.ANY);
-        Map<String, FieldType> fields = new LinkedHashMap<>(plan.selection().apply(declared).fields());
+        Map<String, FieldType> fields =
+                new LinkedHashMap<>(plan.selection().apply(declared).fields());
         plan.keys().forEach(key -> fields.putIfAbsent(key, FieldType.NULL));
         type = FieldType.object(fields).withNullable(false);
         boolean asDeclared = plan.schema().isPresent() && fields.equals(declared.properties());
@@ -60,7 +62,8 @@ final class OutgoingSchema {
     /** Sends the SCHEMA unless it has been sent. */
     void announce() {
         if (!sent) {
-            sink.accept(new SchemaMessage(plan.name(), json, plan.keys(), plan.cursor().stream().toList(), marker));
+            sink.accept(new SchemaMessage(
+                    plan.name(), json, plan.keys(), plan.cursor().stream().toList(), marker));
             sent = true;
         }
     }
@@ -79,7 +82,8 @@ final class OutgoingSchema {
 
     /** Makes sure that the SCHEMA last sent matches this record. */
     void cover(ObjectNode record) {
-        if (!type.accepts(record) || (constraints != null && constraints.violation(record).isPresent())) {
+        if (!type.accepts(record)
+                || (constraints != null && constraints.violation(record).isPresent())) {
             FieldType wider = type.widen(record);
             if (plan.schema().isPresent()) {
                 log.info("Stream '" + plan.name() + "': sending a wider schema, for " + changedFields(wider) + ".");

@@ -19,7 +19,8 @@ final class Sampling {
 
     static Catalog discover(List<TapStream> streams, Log log) {
         return new Catalog(StreamPlan.of(streams, Optional.empty(), log).stream()
-                .map(plan -> CatalogEntry.discovered(plan.id(), plan.schema().orElseGet(() -> infer(plan)), plan.keys(), plan.cursor()))
+                .map(plan -> CatalogEntry.discovered(
+                        plan.id(), plan.schema().orElseGet(() -> infer(plan)), plan.keys(), plan.cursor()))
                 .toList());
     }
 

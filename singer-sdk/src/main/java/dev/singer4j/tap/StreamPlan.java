@@ -35,14 +35,18 @@ record StreamPlan(
 
     /** The selected streams, in the order to read them. Without a catalog, all are selected. */
     static List<StreamPlan> of(List<TapStream> streams, Optional<Catalog> catalog, Log log) {
-        List<String> names = streams.stream().map(stream -> stream.definition().name).toList();
+        List<String> names =
+                streams.stream().map(stream -> stream.definition().name).toList();
         if (Set.copyOf(names).size() < names.size()) {
             throw new ConfigException("Two streams have the same name, among " + String.join(", ", names) + ".");
         }
         for (CatalogEntry entry : catalog.map(Catalog::entries).orElse(List.of())) {
             if (entry.selected() && !names.contains(entry.id())) {
-                throw new ConfigException("The catalog selects the stream '" + entry.id() + "', which this tap does not have; "
-                        + Spelling.closest(entry.id(), names).map(close -> "did you mean '" + close + "'?").orElse("run --discover again."));
+                throw new ConfigException(
+                        "The catalog selects the stream '" + entry.id() + "', which this tap does not have; "
+                                + Spelling.closest(entry.id(), names)
+                                        .map(close -> "did you mean '" + close + "'?")
+                                        .orElse("run --discover again."));
             }
         }
         List<StreamPlan> plans = new ArrayList<>();
@@ -50,7 +54,10 @@ record StreamPlan(
             if (catalog.isEmpty()) {
                 plans.add(asDefined(stream));
             } else {
-                catalog.get().find(stream.definition().name).filter(CatalogEntry::selected).ifPresent(entry -> plans.add(asChosen(stream, entry)));
+                catalog.get()
+                        .find(stream.definition().name)
+                        .filter(CatalogEntry::selected)
+                        .ifPresent(entry -> plans.add(asChosen(stream, entry)));
             }
         }
         if (plans.isEmpty()) {
@@ -63,7 +70,8 @@ record StreamPlan(
 
     private static StreamPlan asDefined(TapStream stream) {
         StreamDefinition own = stream.definition();
-        return new StreamPlan(stream, own.name, own.name, own.schema, own.keys, own.cursor, true, Selection.everything());
+        return new StreamPlan(
+                stream, own.name, own.name, own.schema, own.keys, own.cursor, true, Selection.everything());
     }
 
     private static StreamPlan asChosen(TapStream stream, CatalogEntry entry) {
@@ -77,8 +85,17 @@ record StreamPlan(
                     + "'; choose FULL_TABLE, or INCREMENTAL with a replication key.");
         }
         List<String> keys = entry.keys().orElse(own.keys);
-        Selection selection = entry.selection(Stream.concat(keys.stream(), cursor.stream()).toList());
-        return new StreamPlan(stream, own.name, entry.name(), entry.schema().or(() -> own.schema), keys, cursor, cursor.equals(own.cursor), selection);
+        Selection selection =
+                entry.selection(Stream.concat(keys.stream(), cursor.stream()).toList());
+        return new StreamPlan(
+                stream,
+                own.name,
+                entry.name(),
+                entry.schema().or(() -> own.schema),
+                keys,
+                cursor,
+                cursor.equals(own.cursor),
+                selection);
     }
 
     boolean sorted() {

@@ -69,7 +69,8 @@ final class Sync {
     /** A large state goes out less often, so that the time spent on states stays in proportion to the records. */
     private boolean checkpointIsDue(int stateWeight) {
         return unsaved >= Math.max(checkpointRows, stateWeight / 2)
-                || (unsaved > 0 && System.nanoTime() - lastCheckpoint > CHECKPOINT_INTERVAL.toNanos() + stateWeight * 10_000L);
+                || (unsaved > 0
+                        && System.nanoTime() - lastCheckpoint > CHECKPOINT_INTERVAL.toNanos() + stateWeight * 10_000L);
     }
 
     private final class StreamRead {
@@ -91,9 +92,12 @@ final class Sync {
             Optional<String> given = plan.cursor().flatMap(field -> Bookmarks.fingerprint(state, plan.id()));
             boolean resumed = given.isPresent()
                     && (partitions.isEmpty()
-                            || partitions.stream().anyMatch(partition -> Cursor.resumes(plan.cursor().get(), bookmarks.bookmark(partition))));
+                            || partitions.stream()
+                                    .anyMatch(partition ->
+                                            Cursor.resumes(plan.cursor().get(), bookmarks.bookmark(partition))));
             if (given.isPresent() && !resumed) {
-                log.warn("Stream '" + plan.name() + "': its bookmark holds no value of '" + plan.cursor().get() + "', so it is read from the start.");
+                log.warn("Stream '" + plan.name() + "': its bookmark holds no value of '"
+                        + plan.cursor().get() + "', so it is read from the start.");
             }
             StreamDefinition definition = plan.stream().definition();
             return new StreamMarker(
@@ -123,7 +127,8 @@ final class Sync {
             if (checkpointIsDue(bookmarks.partitionCount())) {
                 checkpoint();
             }
-            Cursor cursor = new Cursor(field, plan.sorted(), !plan.keys().isEmpty(), bookmarks.bookmark(partition), runStart);
+            Cursor cursor =
+                    new Cursor(field, plan.sorted(), !plan.keys().isEmpty(), bookmarks.bookmark(partition), runStart);
             read(new Slice(partition, cursor.start().filter(start -> plan.ownCursor())), record -> {
                 if (admit(cursor, record)) {
                     send(record);
@@ -140,7 +145,9 @@ final class Sync {
             try {
                 return cursor.admit(record);
             } catch (DataException e) {
-                throw new DataException("Stream '" + plan.id() + "' failed after " + sent.count() + " records: " + e.getMessage() + ".", e);
+                throw new DataException(
+                        "Stream '" + plan.id() + "' failed after " + sent.count() + " records: " + e.getMessage() + ".",
+                        e);
             }
         }
 

@@ -22,13 +22,18 @@ import tools.jackson.databind.node.ObjectNode;
 /** The base of every tap. A subclass declares its settings and builds its streams. */
 public abstract class Tap extends Connector {
     private static final Setting<Integer> CHECKPOINT_ROWS = Setting.integer(
-                    "checkpoint_rows", "The number of records between STATE messages, where a stream can checkpoint.", 1, Integer.MAX_VALUE)
+                    "checkpoint_rows",
+                    "The number of records between STATE messages, where a stream can checkpoint.",
+                    1,
+                    Integer.MAX_VALUE)
             .withDefault(10_000);
 
     private static final Flag DISCOVER = new Flag(List.of("--discover", "-d"), "", "Print the catalog.");
-    private static final Flag CATALOG = new Flag(List.of("--catalog", "--properties", "-p"), "FILE", "Read only what this catalog selects.");
+    private static final Flag CATALOG =
+            new Flag(List.of("--catalog", "--properties", "-p"), "FILE", "Read only what this catalog selects.");
     private static final Flag STATE = new Flag(List.of("--state", "-s"), "FILE", "Resume from this state.");
-    private static final Flag TEST = new Flag("--test", "[all|schema]", "Send one record of each stream, or only the schemas.");
+    private static final Flag TEST =
+            new Flag("--test", "[all|schema]", "Send one record of each stream, or only the schemas.");
 
     protected Tap(String name, String description, List<Setting<?>> settings) {
         super(name, description, settings, List.of(CHECKPOINT_ROWS));
@@ -54,14 +59,23 @@ public abstract class Tap extends Connector {
         Config config = invocation.config();
         Log log = invocation.log();
         if (arguments.has(DISCOVER)) {
-            withStreams(config, log, streams -> invocation.console().print(Sampling.discover(streams, log).toJson().toPrettyString()));
+            withStreams(
+                    config,
+                    log,
+                    streams -> invocation
+                            .console()
+                            .print(Sampling.discover(streams, log).toJson().toPrettyString()));
             return;
         }
         Optional<Catalog> catalog = arguments.value(CATALOG).map(Path::of).map(Catalog::read);
-        ObjectNode state = arguments.value(STATE).map(Path::of).map(StateFile::read).orElseGet(Json::object);
+        ObjectNode state =
+                arguments.value(STATE).map(Path::of).map(StateFile::read).orElseGet(Json::object);
         MessageWriter writer = new MessageWriter(invocation.console().out());
         if (sample.isPresent()) {
-            withStreams(config, log, streams -> Sampling.send(StreamPlan.of(streams, catalog, log), sample.get(), writer, log));
+            withStreams(
+                    config,
+                    log,
+                    streams -> Sampling.send(StreamPlan.of(streams, catalog, log), sample.get(), writer, log));
             writer.flush();
         } else {
             sync(config, catalog, state, Clock.systemUTC(), writer, log);
@@ -69,7 +83,8 @@ public abstract class Tap extends Connector {
     }
 
     /** Sends the selected streams' messages to a sink, on the calling thread. It returns after the end marker. */
-    public final void sync(Config config, Optional<Catalog> catalog, ObjectNode state, Clock clock, MessageSink sink, Log log) {
+    public final void sync(
+            Config config, Optional<Catalog> catalog, ObjectNode state, Clock clock, MessageSink sink, Log log) {
         Sync sync = new Sync(name(), state, config.get(CHECKPOINT_ROWS), clock, sink, log);
         withStreams(config, log, streams -> sync.run(StreamPlan.of(streams, catalog, log)));
     }

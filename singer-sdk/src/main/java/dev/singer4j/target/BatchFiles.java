@@ -29,11 +29,13 @@ final class BatchFiles {
 
     static void read(BatchMessage batch, int maxLineBytes, Consumer<RecordMessage> action) {
         if (!batch.format().equalsIgnoreCase("jsonl")) {
-            throw new ProtocolException("The BATCH on line " + batch.line() + " is in " + batch.format() + "; have the tap write jsonl.");
+            throw new ProtocolException(
+                    "The BATCH on line " + batch.line() + " is in " + batch.format() + "; have the tap write jsonl.");
         }
         for (String url : batch.manifest()) {
             Path file = localFile(url, batch);
-            try (InputStream in = open(file); JsonParser parser = Json.parser(in)) {
+            try (InputStream in = open(file);
+                    JsonParser parser = Json.parser(in)) {
                 while (parser.nextToken() != null) {
                     long start = parser.currentLocation().getByteOffset();
                     if (!(Json.read(parser) instanceof ObjectNode record)) {
@@ -42,10 +44,12 @@ final class BatchFiles {
                     if (parser.currentLocation().getByteOffset() - start > maxLineBytes) {
                         throw badLine(file, parser.currentLocation().getLineNr(), "is longer than max_message_bytes");
                     }
-                    action.accept(new RecordMessage(batch.stream(), RecordData.of(record), batch.version(), Optional.empty(), batch.line()));
+                    action.accept(new RecordMessage(
+                            batch.stream(), RecordData.of(record), batch.version(), Optional.empty(), batch.line()));
                 }
             } catch (JacksonException e) {
-                throw badLine(file, e.getLocation() == null ? 0 : e.getLocation().getLineNr(), Json.describe(e));
+                throw badLine(
+                        file, e.getLocation() == null ? 0 : e.getLocation().getLineNr(), Json.describe(e));
             } catch (IOException e) {
                 throw ExternalException.of("read the BATCH file " + file, e);
             }
@@ -53,12 +57,14 @@ final class BatchFiles {
     }
 
     private static ProtocolException badLine(Path file, int line, String fault) {
-        return new ProtocolException((line > 0 ? "Line " + line + " of the" : "The") + " BATCH file " + file + " " + fault + ".");
+        return new ProtocolException(
+                (line > 0 ? "Line " + line + " of the" : "The") + " BATCH file " + file + " " + fault + ".");
     }
 
     private static Path localFile(String url, BatchMessage batch) {
         if (url.matches("[a-zA-Z][a-zA-Z0-9+.-]*://.*") && !url.startsWith("file://")) {
-            throw new ProtocolException("The BATCH on line " + batch.line() + " names a remote file; have the tap write local ones.");
+            throw new ProtocolException(
+                    "The BATCH on line " + batch.line() + " names a remote file; have the tap write local ones.");
         }
         // Taps write these URLs both with and without percent-encoding.
         String path = url.replaceFirst("^file:(//(localhost(?=/))?)?", "");

@@ -55,12 +55,17 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
     }
 
     boolean knowsBookmark(String key) {
-        return streams.has(key) || streams.valueStream().anyMatch(entry -> entry.path(BOOKMARK).stringValue("").equals(key));
+        return streams.has(key)
+                || streams.valueStream()
+                        .anyMatch(entry -> entry.path(BOOKMARK).stringValue("").equals(key));
     }
 
     /** How a stream was last loaded. */
     public Optional<LoadMethod> methodOf(String stream) {
-        return streams.path(stream).path(METHOD).stringValueOpt().map(word -> LoadMethod.valueOf(word.toUpperCase(Locale.ROOT)));
+        return streams.path(stream)
+                .path(METHOD)
+                .stringValueOpt()
+                .map(word -> LoadMethod.valueOf(word.toUpperCase(Locale.ROOT)));
     }
 
     /** This checkpoint without the positions of some streams, so that a tap which resumes from it reads them whole. */
@@ -72,15 +77,22 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
         boolean hidden = false;
         for (String stream : streams.propertyNames()) {
             if (forget.test(stream)) {
-                boolean found = bookmarks.remove(streams.get(stream).path(BOOKMARK).stringValue(stream)) != null;
+                boolean found =
+                        bookmarks.remove(streams.get(stream).path(BOOKMARK).stringValue(stream)) != null;
                 hidden |= !found && rest.remove(stream) == null && tapOf(stream).isEmpty();
             }
         }
         // Another project's tap may keep a position under any key. Whatever belongs to no known stream goes too,
         // unless it may be what keeps an appended stream from doubling.
-        if (hidden && streams.propertyNames().stream().noneMatch(stream -> !forget.test(stream) && dependsOnUnknownKeys(stream))) {
-            bookmarks.retain(bookmarks.propertyNames().stream().filter(this::knowsBookmark).toList());
-            rest.retain(rest.propertyNames().stream().filter(key -> key.equals(Bookmarks.KEY) || streams.has(key)).toList());
+        if (hidden
+                && streams.propertyNames().stream()
+                        .noneMatch(stream -> !forget.test(stream) && dependsOnUnknownKeys(stream))) {
+            bookmarks.retain(bookmarks.propertyNames().stream()
+                    .filter(this::knowsBookmark)
+                    .toList());
+            rest.retain(rest.propertyNames().stream()
+                    .filter(key -> key.equals(Bookmarks.KEY) || streams.has(key))
+                    .toList());
         }
         return new Checkpoint(rest, streams);
     }

@@ -45,8 +45,11 @@ final class Load {
         }
 
         void described(Optional<SchemaMessage> schema) {
-            validator = schema.filter(message -> validate).map(message -> new RecordValidator(message.schema())).orElse(null);
-            needsCoverage = header.tap().isEmpty() && (sink.method() == LoadMethod.APPEND || sink.method() == LoadMethod.SCD2);
+            validator = schema.filter(message -> validate)
+                    .map(message -> new RecordValidator(message.schema()))
+                    .orElse(null);
+            needsCoverage =
+                    header.tap().isEmpty() && (sink.method() == LoadMethod.APPEND || sink.method() == LoadMethod.SCD2);
         }
 
         void finish(boolean proven) {
@@ -104,14 +107,16 @@ final class Load {
             }
         }
         if (endPromised) {
-            throw new ProtocolException("The tap stopped early, so everything after the last stored state was rolled back; see the tap's log, and run again.");
+            throw new ProtocolException(
+                    "The tap stopped early, so everything after the last stored state was rolled back; see the tap's log, and run again.");
         }
         end(context.get(TargetSettings.TRUST_END_OF_INPUT));
     }
 
     private void write(RecordMessage record) {
         OpenStream stream = stream(record.stream());
-        Optional<String> violation = stream.validator == null ? Optional.empty() : stream.validator.violation(record.record());
+        Optional<String> violation =
+                stream.validator == null ? Optional.empty() : stream.validator.violation(record.record());
         if (violation.isPresent()) {
             stream.sink.reject(record, "does not match its schema (" + violation.get() + ")");
         } else {
@@ -150,8 +155,9 @@ final class Load {
             header.tap().ifPresent(tap -> checkStartingPoint(tap, header, stream.sink.method()));
         }
         if (header.resumed() && stream.sink.method() == LoadMethod.REPLACE) {
-            throw new DataException("Stream '" + header.name() + "' was resumed from a bookmark, so it cannot replace its table;"
-                    + " run the tap with the state from --print-state, which leaves that bookmark out.");
+            throw new DataException(
+                    "Stream '" + header.name() + "' was resumed from a bookmark, so it cannot replace its table;"
+                            + " run the tap with the state from --print-state, which leaves that bookmark out.");
         }
         foreign |= header.tap().isEmpty();
         ownedBookmarks.add(header.bookmark());
@@ -168,13 +174,19 @@ final class Load {
         if (method != LoadMethod.APPEND || context.get(TargetSettings.ALLOW_REPEATS)) {
             return;
         }
-        if (!header.marker().flatMap(StreamMarker::from).equals(Bookmarks.fingerprint(initial.state(), header.bookmark()))) {
+        if (!header.marker()
+                .flatMap(StreamMarker::from)
+                .equals(Bookmarks.fingerprint(initial.state(), header.bookmark()))) {
             committedStates.accept(resumable(checkpoint));
-            throw new DataException("The tap did not start stream '" + header.name() + "' from the stored bookmark, so appending would double or skip rows;"
-                    + " run it with --state from this target's --print-state (also printed now), or set allow_repeats.");
+            throw new DataException(
+                    "The tap did not start stream '" + header.name()
+                            + "' from the stored bookmark, so appending would double or skip rows;"
+                            + " run it with --state from this target's --print-state (also printed now), or set allow_repeats.");
         }
         if (initial.methodOf(header.name()).isEmpty()) {
-            context.log().warn("Stream '" + header.name() + "' already has rows, but none under the state_id '" + context.stateId() + "', so this run may repeat them.");
+            context.log()
+                    .warn("Stream '" + header.name() + "' already has rows, but none under the state_id '"
+                            + context.stateId() + "', so this run may repeat them.");
         }
     }
 
@@ -186,7 +198,9 @@ final class Load {
         state.finished().stream().map(streams::get).filter(Objects::nonNull).forEach(stream -> stream.finish(true));
         boolean safe = coverage.covers(state.value()) && !state.end();
         boolean worthwhile = System.nanoTime() - lastCommit > COMMIT_INTERVAL.toNanos() || !source.hasBacklog();
-        if (safe && worthwhile && streams.values().stream().noneMatch(stream -> !stream.finished && stream.sink.holdsCommits())) {
+        if (safe
+                && worthwhile
+                && streams.values().stream().noneMatch(stream -> !stream.finished && stream.sink.holdsCommits())) {
             commit(false);
         }
     }
@@ -224,6 +238,8 @@ final class Load {
 
     /** A replaced stream must be read whole next time, also by a user who feeds the printed state back. */
     private static JsonNode resumable(Checkpoint checkpoint) {
-        return checkpoint.without(stream -> checkpoint.methodOf(stream).equals(Optional.of(LoadMethod.REPLACE))).state();
+        return checkpoint
+                .without(stream -> checkpoint.methodOf(stream).equals(Optional.of(LoadMethod.REPLACE)))
+                .state();
     }
 }

@@ -15,7 +15,8 @@ public enum LoadMethod {
     SCD2;
 
     /** Meltano's words for the same methods. */
-    public static final Map<String, LoadMethod> SYNONYMS = Map.of("upsert", MERGE, "append-only", APPEND, "overwrite", REPLACE);
+    public static final Map<String, LoadMethod> SYNONYMS =
+            Map.of("upsert", MERGE, "append-only", APPEND, "overwrite", REPLACE);
 
     public String word() {
         return name().toLowerCase(Locale.ROOT);

@@ -24,7 +24,9 @@ public final class LockFile implements AutoCloseable {
     public LockFile(Path file) {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         try {
-            this.file = (Files.isDirectory(folder) ? folder : Files.createDirectories(folder)).toRealPath().resolve(file.getFileName());
+            this.file = (Files.isDirectory(folder) ? folder : Files.createDirectories(folder))
+                    .toRealPath()
+                    .resolve(file.getFileName());
         } catch (IOException e) {
             throw ExternalException.of("create the folder " + folder, e);
         }

@@ -67,7 +67,9 @@ public abstract class Target extends Connector {
         }
         Optional<Path> file = invocation.arguments().value(INPUT).map(Path::of);
         boolean verbatim = copiesRecords() && !context.get(TargetSettings.VALIDATE_RECORDS);
-        try (InputStream in = file.isPresent() ? new FileInputStream(file.get().toFile()) : invocation.console().in();
+        try (InputStream in = file.isPresent()
+                        ? new FileInputStream(file.get().toFile())
+                        : invocation.console().in();
                 MessageReader reader = new MessageReader(
                         in,
                         context.get(TargetSettings.MAX_MESSAGE_BYTES),
@@ -91,7 +93,10 @@ public abstract class Target extends Connector {
         for (; first != null; first = source.next()) {
             try (Destination destination = open(context)) {
                 Message opening = first;
-                reportingFailure(destination, context, () -> new Load(destination, context, committedStates).run(opening, source));
+                reportingFailure(
+                        destination,
+                        context,
+                        () -> new Load(destination, context, committedStates).run(opening, source));
             }
         }
     }
@@ -109,7 +114,8 @@ public abstract class Target extends Connector {
     private static void rollingBackOnSignal(MessageReader reader, Log log, Runnable load) {
         CountDownLatch done = new CountDownLatch(1);
         Thread hook = new Thread(() -> {
-            reader.cancel(new ExternalException("Stopped by a signal, so everything after the last stored state was rolled back."));
+            reader.cancel(new ExternalException(
+                    "Stopped by a signal, so everything after the last stored state was rolled back."));
             try {
                 if (!done.await(ROLLBACK_GRACE.toSeconds(), TimeUnit.SECONDS)) {
                     log.error("Stopped by a signal; everything after the last stored state is discarded.");

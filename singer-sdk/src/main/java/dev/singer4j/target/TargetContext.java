@@ -28,8 +28,8 @@ public record TargetContext(Config config, Log log, Clock clock) {
         long deadline = System.nanoTime() + lockTimeout().toNanos();
         for (boolean first = true; !tryLock.getAsBoolean(); first = false) {
             if (System.nanoTime() - deadline >= 0) {
-                throw new ExternalException(place + " is still locked by another load after " + lockTimeout().toSeconds()
-                        + " s; let that finish, or raise lock_timeout.");
+                throw new ExternalException(place + " is still locked by another load after "
+                        + lockTimeout().toSeconds() + " s; let that finish, or raise lock_timeout.");
             }
             if (first) {
                 log.info("Waiting up to " + lockTimeout().toSeconds() + " s for another load into " + place + ".");

@@ -5,8 +5,8 @@ import java.util.List;
 
 /** The settings of every target. */
 public final class TargetSettings {
-    public static final Setting<String> STATE_ID =
-            Setting.text("state_id", "The name under which the state is stored.").withDefault("default");
+    public static final Setting<String> STATE_ID = Setting.text("state_id", "The name under which the state is stored.")
+            .withDefault("default");
 
     static final Setting<Integer> LOCK_TIMEOUT = Setting.integer(
                     "lock_timeout", "Seconds to wait for another load, or another writer, to finish.", 0, 86_400)
@@ -28,7 +28,8 @@ public final class TargetSettings {
                     "trust_end_of_input", "Take the end of another project's tap's output as proof that it finished.")
             .withDefault(false);
 
-    static final List<Setting<?>> ALL = List.of(STATE_ID, LOCK_TIMEOUT, ALLOW_REPEATS, VALIDATE_RECORDS, MAX_MESSAGE_BYTES);
+    static final List<Setting<?>> ALL =
+            List.of(STATE_ID, LOCK_TIMEOUT, ALLOW_REPEATS, VALIDATE_RECORDS, MAX_MESSAGE_BYTES);
 
     private TargetSettings() {}
 }

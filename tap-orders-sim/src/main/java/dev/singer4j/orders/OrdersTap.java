@@ -20,9 +20,13 @@ import java.util.stream.Stream;
 
 /** The model REST tap: an incremental stream and a snapshot, paginated and authenticated. */
 public final class OrdersTap extends Tap {
-    private static final Setting<String> API_URL = Setting.text("api_url", "A running shop. Without it, one is started inside the tap.");
-    private static final Setting<String> TOKEN = Setting.text("token", "The shop's bearer token.").secret().withDefault(Shop.TOKEN);
-    private static final Setting<Integer> PAGE_SIZE = Setting.integer("page_size", "Records to ask for at once.", 1, 100_000).withDefault(100);
+    private static final Setting<String> API_URL =
+            Setting.text("api_url", "A running shop. Without it, one is started inside the tap.");
+    private static final Setting<String> TOKEN =
+            Setting.text("token", "The shop's bearer token.").secret().withDefault(Shop.TOKEN);
+    private static final Setting<Integer> PAGE_SIZE = Setting.integer(
+                    "page_size", "Records to ask for at once.", 1, 100_000)
+            .withDefault(100);
 
     record Address(String city) {}
 
@@ -38,7 +42,8 @@ public final class OrdersTap extends Tap {
         super(
                 "tap-orders-sim",
                 "Reads a simulated shop's orders and customers. `tap-orders-sim serve` runs the shop alone.",
-                Stream.concat(Stream.of(API_URL, TOKEN, PAGE_SIZE), Shop.SETTINGS.stream()).toList());
+                Stream.concat(Stream.of(API_URL, TOKEN, PAGE_SIZE), Shop.SETTINGS.stream())
+                        .toList());
     }
 
     public static void main(String[] args) {
@@ -51,17 +56,27 @@ public final class OrdersTap extends Tap {
 
     @Override
     protected List<TapStream> streams(TapContext context) {
-        RestClient login = RestClient.of(context.config().find(API_URL).orElseGet(() -> Shop.startFor(context)), context)
+        RestClient login = RestClient.of(
+                        context.config().find(API_URL).orElseGet(() -> Shop.startFor(context)), context)
                 .with(Authenticator.bearer(context.get(TOKEN)));
         RestClient api = login.with(Authenticator.bearer(
-                context.get(TOKEN), () -> login.send(Request.post("token", Map.of())).at("access_token").asString()));
+                context.get(TOKEN),
+                () -> login.send(Request.post("token", Map.of()))
+                        .at("access_token")
+                        .asString()));
         return List.of(
                 new RestStream(
-                        StreamDefinition.named("orders").keys("order_id").sortedCursor("updated_at").schema(Order.class),
+                        StreamDefinition.named("orders")
+                                .keys("order_id")
+                                .sortedCursor("updated_at")
+                                .schema(Order.class),
                         api,
                         listing("orders", context).startingAt("updated_since")),
                 new RestStream(
-                        StreamDefinition.named("customers").keys("id").snapshot().schema(Customer.class),
+                        StreamDefinition.named("customers")
+                                .keys("id")
+                                .snapshot()
+                                .schema(Customer.class),
                         api,
                         listing("customers", context)));
     }

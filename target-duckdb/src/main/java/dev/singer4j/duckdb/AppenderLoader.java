@@ -57,7 +57,8 @@ final class AppenderLoader implements BulkLoader {
     private DuckDBAppender appender(SqlTable table) throws SQLException {
         DuckDBAppender appender = open.get(table);
         if (appender == null) {
-            appender = connection.createAppender(dialect.catalog(table.temporary()), dialect.schema(table.temporary()), table.name());
+            appender = connection.createAppender(
+                    dialect.catalog(table.temporary()), dialect.schema(table.temporary()), table.name());
             // The engine's threads take turns, so the lock that this offers is not needed.
             appender.unsafeBreakThreadConfinement();
             open.put(table, appender);
@@ -89,7 +90,8 @@ final class AppenderLoader implements BulkLoader {
         int[] layout = layouts.get(table);
         if (layout == null) {
             List<String> ours = table.columnNames();
-            layout = (table.temporary() ? ours : dialect.columnsOf(connection, table.name())).stream().mapToInt(ours::indexOf).toArray();
+            layout = (table.temporary() ? ours : dialect.columnsOf(connection, table.name()))
+                    .stream().mapToInt(ours::indexOf).toArray();
             layouts.put(table, layout);
         }
         return layout;

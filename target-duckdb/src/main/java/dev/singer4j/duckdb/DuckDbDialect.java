@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** DuckDB. Its tables have no key index: that would hold every key in memory, and the engine keeps keys unique itself. */
 final class DuckDbDialect implements Dialect {
-    private static final Capabilities CAPABILITIES = new Capabilities(2000, 1024, Set.of(), "duckdb_", 256 << 10, false, "BEGIN", "TRUNCATE");
+    private static final Capabilities CAPABILITIES =
+            new Capabilities(2000, 1024, Set.of(), "duckdb_", 256 << 10, false, "BEGIN", "TRUNCATE");
     private static final int MAX_PRECISION = 38;
 
     /** DuckDB has no decimal without a fixed scale. This one has room for 20 digits before the point. */
@@ -75,7 +76,8 @@ final class DuckDbDialect implements Dialect {
         lock = LockFile.beside(file);
         context.awaitLock(place(), lock::tryLock);
         Connection connection = connect(false);
-        Jdbc.execute(connection, "CREATE SCHEMA IF NOT EXISTS " + SqlTable.quote(catalog) + "." + SqlTable.quote(schema));
+        Jdbc.execute(
+                connection, "CREATE SCHEMA IF NOT EXISTS " + SqlTable.quote(catalog) + "." + SqlTable.quote(schema));
         return connection;
     }
 
@@ -91,9 +93,12 @@ final class DuckDbDialect implements Dialect {
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");
         options.setProperty("memory_limit", context.get(DuckDbTarget.MEMORY_LIMIT));
-        context.config().find(DuckDbTarget.TEMP_DIR).ifPresent(folder -> options.setProperty("temp_directory", folder.toString()));
+        context.config()
+                .find(DuckDbTarget.TEMP_DIR)
+                .ifPresent(folder -> options.setProperty("temp_directory", folder.toString()));
         // One core is busy preparing rows.
-        options.setProperty("threads", String.valueOf(Math.max(1, Runtime.getRuntime().availableProcessors() - 1)));
+        options.setProperty(
+                "threads", String.valueOf(Math.max(1, Runtime.getRuntime().availableProcessors() - 1)));
         if (Files.notExists(file)) {
             // A new file would otherwise be in a format that only the latest DuckDB opens.
             options.setProperty("storage_compatibility_version", "v1.0.0");
@@ -111,7 +116,9 @@ final class DuckDbDialect implements Dialect {
         });
         Connection connection = opened.get(0);
         // Given a CSV or Parquet file, DuckDB opens a database in memory, where a load would vanish.
-        List<String> names = Jdbc.texts(connection, "SELECT database_name FROM duckdb_databases() WHERE database_name = current_database() AND path IS NOT NULL");
+        List<String> names = Jdbc.texts(
+                connection,
+                "SELECT database_name FROM duckdb_databases() WHERE database_name = current_database() AND path IS NOT NULL");
         if (names.isEmpty()) {
             connection.close();
             throw new SQLException("it is not a DuckDB database; check the setting 'path'");
@@ -126,9 +133,12 @@ final class DuckDbDialect implements Dialect {
             case BOOLEAN -> TypeMapping.of("BOOLEAN");
             case INTEGER -> TypeMapping.of("BIGINT");
             case NUMBER -> new TypeMapping("DOUBLE", Encodings::toDouble);
-            case DECIMAL -> type.precision() > 0
-                    ? TypeMapping.of("DECIMAL(" + type.precision() + "," + type.scale() + ")")
-                    : new TypeMapping("DECIMAL(" + MAX_PRECISION + "," + DEFAULT_SCALE + ")", value -> Encodings.toDecimal((BigDecimal) value, MAX_PRECISION, DEFAULT_SCALE));
+            case DECIMAL ->
+                type.precision() > 0
+                        ? TypeMapping.of("DECIMAL(" + type.precision() + "," + type.scale() + ")")
+                        : new TypeMapping(
+                                "DECIMAL(" + MAX_PRECISION + "," + DEFAULT_SCALE + ")",
+                                value -> Encodings.toDecimal((BigDecimal) value, MAX_PRECISION, DEFAULT_SCALE));
             case TEXT, RAW -> TypeMapping.of("VARCHAR");
             case DATE -> TypeMapping.of("DATE");
             case TIME -> new TypeMapping("TIME", Encodings::toMicros);
@@ -163,23 +173,30 @@ final class DuckDbDialect implements Dialect {
         return Jdbc.texts(
                 connection,
                 "SELECT lower(column_name) FROM duckdb_columns() WHERE database_name = ? AND lower(schema_name) = lower(?) AND lower(table_name) = ? ORDER BY column_index",
-                catalog, schema, table);
+                catalog,
+                schema,
+                table);
     }
 
     /** DuckDB cannot change a column of a table that has an index, and a failed statement would end the transaction. */
     @Override
     public boolean widen(Connection connection, String table, SqlTable.SqlColumn column) throws SQLException {
-        String indexes = "SELECT index_name FROM duckdb_indexes() WHERE database_name = ? AND lower(schema_name) = lower(?) AND lower(table_name) = ?";
+        String indexes =
+                "SELECT index_name FROM duckdb_indexes() WHERE database_name = ? AND lower(schema_name) = lower(?) AND lower(table_name) = ?";
         if (!Jdbc.texts(connection, indexes, catalog, schema, table).isEmpty()) {
             return false;
         }
-        Jdbc.execute(connection, "ALTER TABLE " + qualify(table, false) + " ALTER " + SqlTable.quote(column.name()) + " TYPE " + mapping(column.type()).sqlType());
+        Jdbc.execute(
+                connection,
+                "ALTER TABLE " + qualify(table, false) + " ALTER " + SqlTable.quote(column.name()) + " TYPE "
+                        + mapping(column.type()).sqlType());
         return true;
     }
 
     @Override
     public String explain(SQLException failure) {
-        String message = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+        String message =
+                String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
         return message.contains("Out of Memory") ? "DuckDB ran out of memory; raise memory_limit" : message;
     }
 
@@ -193,7 +210,10 @@ final class DuckDbDialect implements Dialect {
             Path draft = Files.createDirectories(folder.get()).toAbsolutePath().resolve(".export.tmp");
             for (String table : tables) {
                 // Readers see the old file or the new one, never a part.
-                Jdbc.execute(connection, "COPY " + qualify(table, false) + " TO '" + draft.toString().replace("'", "''") + "' (FORMAT parquet)");
+                Jdbc.execute(
+                        connection,
+                        "COPY " + qualify(table, false) + " TO '"
+                                + draft.toString().replace("'", "''") + "' (FORMAT parquet)");
                 Files.move(draft, draft.resolveSibling(table + ".parquet"), StandardCopyOption.ATOMIC_MOVE);
             }
         } catch (IOException e) {

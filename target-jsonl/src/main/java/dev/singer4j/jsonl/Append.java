@@ -53,11 +53,14 @@ record Append(Path spool, Path file, long offset) {
             return;
         }
         try (FileChannel from = FileChannel.open(spool);
-                FileChannel to = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.CREATE)) {
+                FileChannel to = FileChannel.open(
+                        file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.CREATE)) {
             Written written = written(from, to);
             long done = written.bytes();
             if (done < from.size() && to.size() != offset + done) {
-                log.warn(file + " was changed by another program during an interrupted commit, which is now completed at its end.");
+                log.warn(
+                        file
+                                + " was changed by another program during an interrupted commit, which is now completed at its end.");
                 done = isGzip(file) ? 0 : written.wholeLines();
                 endLine(file, to);
             }

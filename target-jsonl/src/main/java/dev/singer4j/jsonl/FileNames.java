@@ -23,7 +23,9 @@ final class FileNames {
 
     FileNames(TargetContext context) {
         customName = context.get(JsonlTarget.CUSTOM_NAME);
-        ending = (context.get(JsonlTarget.DO_TIMESTAMP_FILE) ? TIMESTAMP.format(context.clock().instant().atZone(ZoneId.systemDefault())) : "")
+        ending = (context.get(JsonlTarget.DO_TIMESTAMP_FILE)
+                        ? TIMESTAMP.format(context.clock().instant().atZone(ZoneId.systemDefault()))
+                        : "")
                 + (context.get(JsonlTarget.COMPRESSION) == JsonlTarget.Compression.GZIP ? ".jsonl.gz" : ".jsonl");
     }
 
@@ -33,15 +35,18 @@ final class FileNames {
 
     /** Matches the stream's files from any run. */
     Predicate<String> anyOf(String stream) {
-        return Pattern.compile(Pattern.quote(stem(stream)) + "(-\\d{8}T\\d{6})?\\.jsonl(\\.gz)?").asMatchPredicate();
+        return Pattern.compile(Pattern.quote(stem(stream)) + "(-\\d{8}T\\d{6})?\\.jsonl(\\.gz)?")
+                .asMatchPredicate();
     }
 
     private String stem(String stream) {
         String name = customName.isEmpty() ? stream : customName;
-        String safe = UNSAFE.matcher(name).replaceAll(match -> String.format("%%%02X", (int) match.group().charAt(0)));
+        String safe = UNSAFE.matcher(name)
+                .replaceAll(match -> String.format("%%%02X", (int) match.group().charAt(0)));
         if (safe.getBytes(UTF_8).length <= MAX_STEM_BYTES) {
             return safe;
         }
-        return safe.substring(0, safe.offsetByCodePoints(0, 48)) + "-" + HexFormat.of().toHexDigits(ContentHash.of(name));
+        return safe.substring(0, safe.offsetByCodePoints(0, 48)) + "-"
+                + HexFormat.of().toHexDigits(ContentHash.of(name));
     }
 }

@@ -108,7 +108,8 @@ final class JsonlDestination implements Destination {
             try {
                 Spool spool = spools.get(fileName);
                 if (spool == null) {
-                    spool = new Spool(ledger.newSpool(), context.get(JsonlTarget.COMPRESSION) == JsonlTarget.Compression.GZIP);
+                    spool = new Spool(
+                            ledger.newSpool(), context.get(JsonlTarget.COMPRESSION) == JsonlTarget.Compression.GZIP);
                     spools.put(fileName, spool);
                 }
                 spool.write(record.data());
@@ -121,7 +122,9 @@ final class JsonlDestination implements Destination {
         public void activate(long version) {
             if (!warnedOfVersions) {
                 warnedOfVersions = true;
-                context.log().warn("Stream '" + stream + "': ignoring ACTIVATE_VERSION, since lines are only ever appended.");
+                context.log()
+                        .warn("Stream '" + stream
+                                + "': ignoring ACTIVATE_VERSION, since lines are only ever appended.");
             }
         }
 
@@ -129,7 +132,8 @@ final class JsonlDestination implements Destination {
         public boolean hasRows() {
             Predicate<String> isOwn = names.anyOf(stream);
             try (Stream<Path> files = Files.list(folder)) {
-                return files.anyMatch(file -> isOwn.test(String.valueOf(file.getFileName())) && file.toFile().length() > 0);
+                return files.anyMatch(file -> isOwn.test(String.valueOf(file.getFileName()))
+                        && file.toFile().length() > 0);
             } catch (IOException e) {
                 throw ExternalException.of("list " + folder, e);
             }

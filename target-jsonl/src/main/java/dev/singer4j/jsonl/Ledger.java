@@ -61,8 +61,13 @@ final class Ledger implements AutoCloseable {
     void recover() {
         try {
             if (Files.exists(commitFile)) {
-                List<Append> appends = read(commitFile).path("appends").valueStream()
-                        .map(json -> new Append(home.resolve(json.path("spool").asString()), folder.resolve(json.path("file").asString()), json.path("offset").asLong()))
+                List<Append> appends = read(commitFile)
+                        .path("appends")
+                        .valueStream()
+                        .map(json -> new Append(
+                                home.resolve(json.path("spool").asString()),
+                                folder.resolve(json.path("file").asString()),
+                                json.path("offset").asLong()))
                         .toList();
                 for (Append append : appends) {
                     append.apply(log);
@@ -77,7 +82,9 @@ final class Ledger implements AutoCloseable {
 
     Checkpoint checkpoint(String stateId) {
         JsonNode entry = read(stateFile).path("states").path(stateId);
-        return entry.get("streams") instanceof ObjectNode streams ? new Checkpoint(entry.path("state"), streams) : Checkpoint.empty();
+        return entry.get("streams") instanceof ObjectNode streams
+                ? new Checkpoint(entry.path("state"), streams)
+                : Checkpoint.empty();
     }
 
     private ObjectNode read(Path file) {
@@ -86,7 +93,8 @@ final class Ledger implements AutoCloseable {
         }
         ObjectNode json = JsonFiles.readObject(file, "stored state");
         if (json.path("format_version").asInt(0) > FORMAT_VERSION) {
-            throw new ConfigException(file + " is in a newer format than " + FORMAT_VERSION + ", the last that this singer4j reads; upgrade it.");
+            throw new ConfigException(file + " is in a newer format than " + FORMAT_VERSION
+                    + ", the last that this singer4j reads; upgrade it.");
         }
         return json;
     }
@@ -98,7 +106,10 @@ final class Ledger implements AutoCloseable {
     /** The spools must be sealed. If this throws, the files and the state are as they were. */
     void commit(String stateId, Checkpoint checkpoint, List<Append> appends) throws IOException {
         ObjectNode json = read(stateFile).put("format_version", FORMAT_VERSION);
-        json.withObjectProperty("states").putObject(stateId).set("state", checkpoint.state()).set("streams", checkpoint.streams());
+        json.withObjectProperty("states")
+                .putObject(stateId)
+                .set("state", checkpoint.state())
+                .set("streams", checkpoint.streams());
         ArrayNode plan = json.putArray("appends");
         appends.forEach(append -> plan.addObject()
                 .put("spool", String.valueOf(append.spool().getFileName()))

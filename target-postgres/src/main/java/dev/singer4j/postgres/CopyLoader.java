@@ -42,7 +42,9 @@ final class CopyLoader implements BulkLoader {
     public void insert(SqlTable table, List<Object[]> rows) throws SQLException {
         if (open == null || !open.table().equals(table)) {
             flush();
-            open = new OpenCopy(table, copies.copyIn("COPY " + name(table) + " (" + SqlTable.quote(table.columnNames()) + ") FROM STDIN"));
+            open = new OpenCopy(
+                    table,
+                    copies.copyIn("COPY " + name(table) + " (" + SqlTable.quote(table.columnNames()) + ") FROM STDIN"));
         }
         for (Object[] row : rows) {
             for (Object value : row) {
@@ -62,7 +64,10 @@ final class CopyLoader implements BulkLoader {
 
     /** Writes a value in COPY's text format, and a tab. */
     private void write(@Nullable Object value) {
-        byte[] bytes = (value == null ? "\\N" : value instanceof Temporal ? Encodings.toIsoText(value) : value.toString()).getBytes(UTF_8);
+        byte[] bytes = (value == null
+                        ? "\\N"
+                        : value instanceof Temporal ? Encodings.toIsoText(value) : value.toString())
+                .getBytes(UTF_8);
         if (length + 2 * bytes.length + 1 > buffer.length) {
             buffer = Arrays.copyOf(buffer, length + 2 * bytes.length + SEND_BYTES);
         }

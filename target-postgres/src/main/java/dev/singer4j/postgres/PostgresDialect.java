@@ -24,7 +24,14 @@ final class PostgresDialect implements Dialect {
     static final int MAX_NAME_BYTES = 63;
 
     private static final Capabilities CAPABILITIES = new Capabilities(
-            1600, MAX_NAME_BYTES, Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"), "pg_", 2 << 20, true, "BEGIN", "TRUNCATE");
+            1600,
+            MAX_NAME_BYTES,
+            Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"),
+            "pg_",
+            2 << 20,
+            true,
+            "BEGIN",
+            "TRUNCATE");
     private static final String USED_BY_A_VIEW = "0A000";
 
     private final Server server;
@@ -53,11 +60,14 @@ final class PostgresDialect implements Dialect {
         try {
             context.awaitLock(place(), () -> tryLock(connection));
             // CREATE SCHEMA IF NOT EXISTS would need the right to create one even where it exists.
-            if (Jdbc.texts(connection, "SELECT 1 FROM pg_namespace WHERE nspname = ?", schema).isEmpty()) {
+            if (Jdbc.texts(connection, "SELECT 1 FROM pg_namespace WHERE nspname = ?", schema)
+                    .isEmpty()) {
                 Jdbc.execute(connection, "CREATE SCHEMA " + SqlTable.quote(schema));
             }
-            Jdbc.execute(connection, "SET search_path TO " + SqlTable.quote(schema) + "; SET TIME ZONE 'UTC'; SET jit = off;"
-                    + " SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
+            Jdbc.execute(
+                    connection,
+                    "SET search_path TO " + SqlTable.quote(schema) + "; SET TIME ZONE 'UTC'; SET jit = off;"
+                            + " SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
             return connection;
         } catch (SQLException | RuntimeException e) {
             connection.close();
@@ -67,7 +77,10 @@ final class PostgresDialect implements Dialect {
 
     private boolean tryLock(Connection connection) {
         try {
-            return Jdbc.texts(connection, "SELECT pg_try_advisory_lock(" + ContentHash.of("singer4j " + schema) + ")::text").contains("true");
+            return Jdbc.texts(
+                            connection,
+                            "SELECT pg_try_advisory_lock(" + ContentHash.of("singer4j " + schema) + ")::text")
+                    .contains("true");
         } catch (SQLException e) {
             throw new ExternalException("Could not lock " + place() + ": " + explain(e), e);
         }
@@ -80,7 +93,9 @@ final class PostgresDialect implements Dialect {
 
     private Connection connect() throws SQLException {
         Connection connection = server.connect();
-        Jdbc.execute(connection, "SET lock_timeout = " + Math.max(1, context.lockTimeout().toMillis()));
+        Jdbc.execute(
+                connection,
+                "SET lock_timeout = " + Math.max(1, context.lockTimeout().toMillis()));
         return connection;
     }
 
@@ -89,8 +104,12 @@ final class PostgresDialect implements Dialect {
         return switch (type.family()) {
             case BOOLEAN -> TypeMapping.of("boolean");
             case INTEGER -> TypeMapping.of("bigint");
-            case NUMBER -> new TypeMapping("numeric", value -> value instanceof Long integer ? BigDecimal.valueOf(integer) : value);
-            case DECIMAL -> TypeMapping.of(type.precision() == 0 ? "numeric" : "numeric(" + type.precision() + "," + type.scale() + ")");
+            case NUMBER ->
+                new TypeMapping(
+                        "numeric", value -> value instanceof Long integer ? BigDecimal.valueOf(integer) : value);
+            case DECIMAL ->
+                TypeMapping.of(
+                        type.precision() == 0 ? "numeric" : "numeric(" + type.precision() + "," + type.scale() + ")");
             case TEXT -> new TypeMapping("text", value -> ((String) value).indexOf('\0') < 0 ? value : null);
             case RAW -> TypeMapping.of("text");
             case DATE -> TypeMapping.of("date");
@@ -113,13 +132,19 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public List<String> columnsOf(Connection connection, String table) throws SQLException {
-        return Jdbc.texts(connection, "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped", qualify(table, false));
+        return Jdbc.texts(
+                connection,
+                "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped",
+                qualify(table, false));
     }
 
     @Override
     public boolean widen(Connection connection, String table, SqlTable.SqlColumn column) throws SQLException {
         try {
-            Jdbc.execute(connection, "SAVEPOINT widen; ALTER TABLE " + qualify(table, false) + " ALTER " + SqlTable.quote(column.name()) + " TYPE " + mapping(column.type()).sqlType() + "; RELEASE widen");
+            Jdbc.execute(
+                    connection,
+                    "SAVEPOINT widen; ALTER TABLE " + qualify(table, false) + " ALTER " + SqlTable.quote(column.name())
+                            + " TYPE " + mapping(column.type()).sqlType() + "; RELEASE widen");
             return true;
         } catch (SQLException e) {
             if (!USED_BY_A_VIEW.equals(e.getSQLState())) {
@@ -132,11 +157,17 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public String explain(SQLException failure) {
-        String message = String.valueOf(failure.getMessage()).replaceFirst("^(ERROR|FATAL): ", "").replaceFirst("\\.?\\s*$", "");
+        String message = String.valueOf(failure.getMessage())
+                .replaceFirst("^(ERROR|FATAL): ", "")
+                .replaceFirst("\\.?\\s*$", "");
         return switch (String.valueOf(failure.getSQLState())) {
-            case "55P03" -> "another session has kept a table locked for " + context.lockTimeout().toSeconds() + " s; end it, or raise lock_timeout";
+            case "55P03" ->
+                "another session has kept a table locked for "
+                        + context.lockTimeout().toSeconds() + " s; end it, or raise lock_timeout";
             case "28000", "28P01" -> message + "; check user and password";
-            case "08003", "08006", "57P01" -> "the connection was lost (" + message + "); run again from --print-state, which shows what was committed";
+            case "08003", "08006", "57P01" ->
+                "the connection was lost (" + message
+                        + "); run again from --print-state, which shows what was committed";
             default -> message;
         };
     }

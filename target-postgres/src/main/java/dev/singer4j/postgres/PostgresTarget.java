@@ -11,24 +11,35 @@ import java.util.stream.Stream;
 
 /** Loads Singer streams into PostgreSQL. */
 public final class PostgresTarget extends SqlTarget {
-    static final Setting<String> SCHEMA = Setting.text("default_target_schema", "The schema for the tables. It is created if need be.")
+    static final Setting<String> SCHEMA = Setting.text(
+                    "default_target_schema", "The schema for the tables. It is created if need be.")
             .withDefault("public")
             .map(PostgresTarget::schemaName);
 
     /** The settings of MeltanoLabs/target-postgres that change nothing here, or that we do not honour. */
     private static final List<Setting<?>> PEER_SETTINGS = List.of(
-            Setting.unsupported("dialect+driver", "only PostgreSQL can be loaded", value -> value.stringValue("").startsWith("postgres")),
+            Setting.unsupported(
+                    "dialect+driver",
+                    "only PostgreSQL can be loaded",
+                    value -> value.stringValue("").startsWith("postgres")),
             Setting.unsupported("use_copy", "", value -> true),
             Setting.unsupported("ssl_storage_directory", "", value -> true),
             Setting.unsupported("interpret_content_encoding", "encoded text is stored as it comes"),
-            Setting.unsupported("sanitize_null_text_characters", "text with a NUL is kept, escaped, in a variant column"),
-            Setting.unsupported("ssh_tunnel", "open the tunnel with ssh -L, and connect to its local port", value -> !value.path("enable").asBoolean(false)).secret());
+            Setting.unsupported(
+                    "sanitize_null_text_characters", "text with a NUL is kept, escaped, in a variant column"),
+            Setting.unsupported(
+                            "ssh_tunnel",
+                            "open the tunnel with ssh -L, and connect to its local port",
+                            value -> !value.path("enable").asBoolean(false))
+                    .secret());
 
     public PostgresTarget() {
         super(
                 "target-postgres",
                 "Loads Singer streams into PostgreSQL.",
-                Stream.of(Server.SETTINGS, List.of(SCHEMA), Tls.SETTINGS, PEER_SETTINGS).<Setting<?>>flatMap(List::stream).toList());
+                Stream.of(Server.SETTINGS, List.of(SCHEMA), Tls.SETTINGS, PEER_SETTINGS)
+                        .<Setting<?>>flatMap(List::stream)
+                        .toList());
     }
 
     public static void main(String[] args) {

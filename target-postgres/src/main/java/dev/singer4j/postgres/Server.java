@@ -21,12 +21,18 @@ import org.postgresql.Driver;
 
 /** Where the database is, and who logs in. */
 final class Server {
-    private static final Setting<String> HOST = Setting.text("host", "The server's name or address.").withDefault("localhost");
-    private static final Setting<Integer> PORT = Setting.integer("port", "The server's port.", 1, 65_535).withDefault(5432);
+    private static final Setting<String> HOST =
+            Setting.text("host", "The server's name or address.").withDefault("localhost");
+    private static final Setting<Integer> PORT =
+            Setting.integer("port", "The server's port.", 1, 65_535).withDefault(5432);
     private static final Setting<String> USER = Setting.text("user", "The user to log in as.");
-    private static final Setting<String> PASSWORD = Setting.text("password", "That user's password.").secret();
-    private static final Setting<String> DATABASE = Setting.text("database", "The database, which must exist. Required without `url`.").alsoNamed("dbname");
-    private static final Setting<String> URL = Setting.text("url", "A `postgresql://` or JDBC URL. Its parts take the place of the settings above.")
+    private static final Setting<String> PASSWORD =
+            Setting.text("password", "That user's password.").secret();
+    private static final Setting<String> DATABASE = Setting.text(
+                    "database", "The database, which must exist. Required without `url`.")
+            .alsoNamed("dbname");
+    private static final Setting<String> URL = Setting.text(
+                    "url", "A `postgresql://` or JDBC URL. Its parts take the place of the settings above.")
             .secret()
             .alsoNamed("sqlalchemy_url");
 
@@ -36,7 +42,13 @@ final class Server {
             "(?:jdbc:)?postgres(?:ql)?(?:\\+\\w+)?://(?:(?<user>[^:@/]*)(?::(?<password>[^/]*))?@)?(?<address>[^/?@]+)(?:/(?<database>[^?]*))?(?:\\?(?<query>.*))?");
 
     /** libpq's names for options that the JDBC driver spells differently. */
-    private static final Map<String, String> OPTION_NAMES = Map.of("application_name", "ApplicationName", "connect_timeout", "connectTimeout", "channel_binding", "channelBinding");
+    private static final Map<String, String> OPTION_NAMES = Map.of(
+            "application_name",
+            "ApplicationName",
+            "connect_timeout",
+            "connectTimeout",
+            "channel_binding",
+            "channelBinding");
 
     private final Config config;
     private final Properties options = new Properties();
@@ -61,8 +73,12 @@ final class Server {
         if (!host.matches("[\\w.:\\[\\]-]+")) {
             throw new ConfigException("Setting 'host' must be a host name or an IP address.");
         }
-        address = url.map(parts -> parts.group("address")).orElse((host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + config.get(PORT));
-        database = url.flatMap(parts -> part(parts, "database")).or(() -> config.find(DATABASE)).orElseThrow(() -> new ConfigException("Setting 'database' is required, unless 'url' names one."));
+        address = url.map(parts -> parts.group("address"))
+                .orElse((host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":"
+                        + config.get(PORT));
+        database = url.flatMap(parts -> part(parts, "database"))
+                .or(() -> config.find(DATABASE))
+                .orElseThrow(() -> new ConfigException("Setting 'database' is required, unless 'url' names one."));
     }
 
     private void takeOptions(Matcher url) {
@@ -71,13 +87,16 @@ final class Server {
         for (String pair : Objects.requireNonNullElse(url.group("query"), "").split("&", -1)) {
             String[] parts = pair.split("=", 2);
             if (!parts[0].isEmpty()) {
-                options.setProperty(OPTION_NAMES.getOrDefault(parts[0], parts[0]), parts.length == 2 ? decode(parts[1]) : "");
+                options.setProperty(
+                        OPTION_NAMES.getOrDefault(parts[0], parts[0]), parts.length == 2 ? decode(parts[1]) : "");
             }
         }
     }
 
     private static Optional<String> part(Matcher url, String name) {
-        return Optional.ofNullable(url.group(name)).filter(text -> !text.isEmpty()).map(Server::decode);
+        return Optional.ofNullable(url.group(name))
+                .filter(text -> !text.isEmpty())
+                .map(Server::decode);
     }
 
     private static String decode(String text) {
@@ -88,7 +107,8 @@ final class Server {
         try (Tls tls = new Tls(config)) {
             Properties all = tls.options();
             all.putAll(options);
-            Connection connection = new Driver().connect("jdbc:postgresql://" + address + "/" + URLEncoder.encode(database, UTF_8), all);
+            Connection connection = new Driver()
+                    .connect("jdbc:postgresql://" + address + "/" + URLEncoder.encode(database, UTF_8), all);
             if (connection == null) {
                 throw new SQLException("that is not a valid address");
             }

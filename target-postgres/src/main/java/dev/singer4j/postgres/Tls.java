@@ -13,16 +13,27 @@ import java.util.regex.Matcher;
 
 /** The TLS options of one connection. Certificates given as text are in private files until it is closed. */
 final class Tls implements AutoCloseable {
-    private static final List<String> MODES = List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
+    private static final List<String> MODES =
+            List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
 
-    private static final Setting<Boolean> ENABLE = Setting.flag("ssl_enable", "Require TLS, as `ssl_mode` says. With neither, TLS is used if the server offers it.");
-    private static final Setting<String> MODE = Setting.text("ssl_mode", "One of " + String.join(", ", MODES) + ".").withDefault("verify-full").map(Tls::mode);
-    private static final Setting<String> AUTHORITY = Setting.text("ssl_certificate_authority", "The CA certificate: a file, or PEM text.");
-    private static final Setting<Boolean> CLIENT_ENABLE = Setting.flag("ssl_client_certificate_enable", "Send the client certificate, if one is given.").withDefault(true);
-    private static final Setting<String> CLIENT_CERTIFICATE = Setting.text("ssl_client_certificate", "The client certificate: a file, or PEM text.");
-    private static final Setting<String> CLIENT_KEY = Setting.text("ssl_client_private_key", "Its PKCS#8 key: a file, or PEM text.").secret();
+    private static final Setting<Boolean> ENABLE = Setting.flag(
+            "ssl_enable", "Require TLS, as `ssl_mode` says. With neither, TLS is used if the server offers it.");
+    private static final Setting<String> MODE = Setting.text("ssl_mode", "One of " + String.join(", ", MODES) + ".")
+            .withDefault("verify-full")
+            .map(Tls::mode);
+    private static final Setting<String> AUTHORITY =
+            Setting.text("ssl_certificate_authority", "The CA certificate: a file, or PEM text.");
+    private static final Setting<Boolean> CLIENT_ENABLE = Setting.flag(
+                    "ssl_client_certificate_enable", "Send the client certificate, if one is given.")
+            .withDefault(true);
+    private static final Setting<String> CLIENT_CERTIFICATE =
+            Setting.text("ssl_client_certificate", "The client certificate: a file, or PEM text.");
+    private static final Setting<String> CLIENT_KEY = Setting.text(
+                    "ssl_client_private_key", "Its PKCS#8 key: a file, or PEM text.")
+            .secret();
 
-    static final List<Setting<?>> SETTINGS = List.of(ENABLE, MODE, AUTHORITY, CLIENT_ENABLE, CLIENT_CERTIFICATE, CLIENT_KEY);
+    static final List<Setting<?>> SETTINGS =
+            List.of(ENABLE, MODE, AUTHORITY, CLIENT_ENABLE, CLIENT_CERTIFICATE, CLIENT_KEY);
 
     private final Config config;
     private final List<Path> files = new ArrayList<>();
@@ -40,7 +51,10 @@ final class Tls implements AutoCloseable {
 
     Properties options() {
         Properties options = new Properties();
-        if (config.find(ENABLE).orElse(config.given(MODE).isPresent() || config.given(AUTHORITY).isPresent() || config.given(CLIENT_CERTIFICATE).isPresent())) {
+        if (config.find(ENABLE)
+                .orElse(config.given(MODE).isPresent()
+                        || config.given(AUTHORITY).isPresent()
+                        || config.given(CLIENT_CERTIFICATE).isPresent())) {
             options.setProperty("sslmode", config.get(MODE));
             config.find(AUTHORITY).ifPresent(value -> options.setProperty("sslrootcert", file(value)));
             if (config.get(CLIENT_ENABLE)) {

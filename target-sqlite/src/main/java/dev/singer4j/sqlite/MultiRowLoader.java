@@ -75,13 +75,18 @@ final class MultiRowLoader implements BulkLoader {
         List<String> columns = shape.table().columnNames();
         String row = "(" + String.join(",", Collections.nCopies(columns.size(), "?")) + ")";
         // OR FAIL spares SQLite a statement journal; after a failure the whole transaction is rolled back anyway.
-        String insert = "INSERT OR FAIL INTO " + dialect.qualify(shape.table().name(), shape.table().temporary()) + " (" + SqlTable.quote(columns) + ") VALUES "
-                + String.join(",", Collections.nCopies(shape.rows(), row));
+        String insert = "INSERT OR FAIL INTO "
+                + dialect.qualify(shape.table().name(), shape.table().temporary()) + " (" + SqlTable.quote(columns)
+                + ") VALUES " + String.join(",", Collections.nCopies(shape.rows(), row));
         if (shape.keys().isEmpty()) {
             return insert;
         }
         return insert + " ON CONFLICT (" + SqlTable.quote(shape.keys()) + ") DO UPDATE SET "
-                + columns.stream().filter(column -> !shape.keys().contains(column)).map(SqlTable::quote).map(column -> column + " = excluded." + column).collect(joining(", "));
+                + columns.stream()
+                        .filter(column -> !shape.keys().contains(column))
+                        .map(SqlTable::quote)
+                        .map(column -> column + " = excluded." + column)
+                        .collect(joining(", "));
     }
 
     @Override

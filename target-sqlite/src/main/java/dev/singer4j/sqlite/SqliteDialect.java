@@ -26,7 +26,8 @@ import org.sqlite.SQLiteOpenMode;
 /** SQLite, in WAL mode so that readers go on during a load, and with every commit synced. */
 final class SqliteDialect implements Dialect {
     /** 2,000 columns is the limit of a default build, so any other tool can open the file. */
-    private static final Capabilities CAPABILITIES = new Capabilities(2000, 1024, Set.of(), "sqlite_", 256 << 10, true, "BEGIN IMMEDIATE", "DELETE FROM");
+    private static final Capabilities CAPABILITIES =
+            new Capabilities(2000, 1024, Set.of(), "sqlite_", 256 << 10, true, "BEGIN IMMEDIATE", "DELETE FROM");
 
     private static final int BUSY = 5;
     private static final int READ_ONLY = 8;
@@ -59,7 +60,13 @@ final class SqliteDialect implements Dialect {
         // SQLite's own lock ends with each transaction, which would let another load in between two commits.
         lock = LockFile.beside(file);
         context.awaitLock(place(), lock::tryLock);
-        return connect(new SQLiteConfig(), "page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "fullfsync = true", "cache_size = -49152");
+        return connect(
+                new SQLiteConfig(),
+                "page_size = 16384",
+                "journal_mode = WAL",
+                "synchronous = FULL",
+                "fullfsync = true",
+                "cache_size = -49152");
     }
 
     @Override
@@ -76,7 +83,8 @@ final class SqliteDialect implements Dialect {
         // The engine uses the connection from one thread at a time.
         config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         // As a URI, a path may hold '?' and the like.
-        Connection connection = config.createConnection("jdbc:sqlite:file:" + file.toAbsolutePath().toUri().getRawPath());
+        Connection connection = config.createConnection(
+                "jdbc:sqlite:file:" + file.toAbsolutePath().toUri().getRawPath());
         try (Statement statement = connection.createStatement()) {
             for (String pragma : pragmas) {
                 statement.execute("PRAGMA " + pragma);
@@ -94,7 +102,10 @@ final class SqliteDialect implements Dialect {
             case BOOLEAN -> new TypeMapping("BOOLEAN", value -> (Boolean) value ? 1L : 0L);
             case INTEGER -> TypeMapping.of("INTEGER");
             // SQLite would store NaN as null.
-            case NUMBER -> new TypeMapping("REAL", value -> value instanceof Double special && special.isNaN() ? null : Encodings.toDouble(value));
+            case NUMBER ->
+                new TypeMapping(
+                        "REAL",
+                        value -> value instanceof Double special && special.isNaN() ? null : Encodings.toDouble(value));
             // Any numeric affinity would round a long decimal.
             case DECIMAL -> new TypeMapping("TEXT", value -> ((BigDecimal) value).toPlainString());
             case DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP -> new TypeMapping("TEXT", Encodings::toIsoText);
@@ -131,10 +142,13 @@ final class SqliteDialect implements Dialect {
     @Override
     public String explain(SQLException failure) {
         return switch (failure.getErrorCode() & 0xff) {
-            case BUSY -> "another program has kept it locked for " + context.lockTimeout().toSeconds() + " s; close that program, or raise lock_timeout";
+            case BUSY ->
+                "another program has kept it locked for "
+                        + context.lockTimeout().toSeconds() + " s; close that program, or raise lock_timeout";
             case FULL -> "the disk is full; free some space, and run again";
             case IO_ERROR -> "the disk is full or failing; free some space, and run again";
-            case READ_ONLY, CANNOT_OPEN -> "it cannot be opened for writing; check the permissions of the file and its folder";
+            case READ_ONLY, CANNOT_OPEN ->
+                "it cannot be opened for writing; check the permissions of the file and its folder";
             case NOT_A_DATABASE -> "it is not a SQLite database; check the setting 'database'";
             default -> Dialect.super.explain(failure);
         };

@@ -22,7 +22,10 @@ final class SqliteLibrary {
     }
 
     static synchronized void load() throws SQLException {
-        NativeCache.unpack(SQLiteJDBCLoader.class, "sqlite-" + SQLiteJDBCLoader.getVersion(), LibraryLoaderUtil.getNativeLibName(),
+        NativeCache.unpack(
+                        SQLiteJDBCLoader.class,
+                        "sqlite-" + SQLiteJDBCLoader.getVersion(),
+                        LibraryLoaderUtil.getNativeLibName(),
                         () -> LibraryLoaderUtil.getNativeLibResourcePath() + "/" + LibraryLoaderUtil.getNativeLibName())
                 .ifPresent(file -> System.setProperty("org.sqlite.lib.path", String.valueOf(file.getParent())));
         try {

@@ -10,7 +10,8 @@ import java.util.List;
 
 /** Loads Singer streams into a SQLite file. */
 public final class SqliteTarget extends SqlTarget {
-    private static final Setting<Path> DATABASE = Setting.path("database", "The database file. A name without an extension gets `.db`.")
+    private static final Setting<Path> DATABASE = Setting.path(
+                    "database", "The database file. A name without an extension gets `.db`.")
             .required()
             .map(SqliteTarget::withExtension);
 

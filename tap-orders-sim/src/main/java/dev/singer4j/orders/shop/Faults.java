@@ -10,14 +10,25 @@ import java.util.Map;
 /** The failures that the shop plays. Each strikes every Nth listing request, so a run is repeatable. */
 final class Faults {
     private static final Setting<Integer> RATE_LIMIT = every("rate_limit_every", "Answer every Nth request with 429.");
-    private static final Setting<Integer> SERVER_ERROR = every("server_error_every", "Answer every Nth request with 503.");
+    private static final Setting<Integer> SERVER_ERROR =
+            every("server_error_every", "Answer every Nth request with 503.");
     private static final Setting<Integer> CUT_BODY = every("cut_body_every", "Cut every Nth answer short.");
-    private static final Setting<Integer> TOKEN_EXPIRY = every("token_expires_after", "Refuse a token after N requests; `POST /token` gives a new one.");
+    private static final Setting<Integer> TOKEN_EXPIRY =
+            every("token_expires_after", "Refuse a token after N requests; `POST /token` gives a new one.");
 
-    static final Setting<Config> SETTING = Setting.group("faults", "Failures to play; `true` turns on some of each.", List.of(RATE_LIMIT, SERVER_ERROR, CUT_BODY, TOKEN_EXPIRY))
-            .expanding(value -> !value.isBoolean() ? value
-                    : value.booleanValue() ? Json.object().put(RATE_LIMIT.key(), 5).put(SERVER_ERROR.key(), 7).put(CUT_BODY.key(), 3).put(TOKEN_EXPIRY.key(), 4)
-                    : Json.object())
+    static final Setting<Config> SETTING = Setting.group(
+                    "faults",
+                    "Failures to play; `true` turns on some of each.",
+                    List.of(RATE_LIMIT, SERVER_ERROR, CUT_BODY, TOKEN_EXPIRY))
+            .expanding(value -> !value.isBoolean()
+                    ? value
+                    : value.booleanValue()
+                            ? Json.object()
+                                    .put(RATE_LIMIT.key(), 5)
+                                    .put(SERVER_ERROR.key(), 7)
+                                    .put(CUT_BODY.key(), 3)
+                                    .put(TOKEN_EXPIRY.key(), 4)
+                            : Json.object())
             .withDefault(false);
 
     private final Config config;

@@ -33,11 +33,17 @@ record Listing(int size, IntFunction<JsonNode> records) {
                 int line = parser.currentLocation().getLineNr();
                 orders.add(Json.read(parser));
                 if (updatedAt(orders.get(orders.size() - 1)) == null) {
-                    throw new ConfigException("Line " + line + " of the orders_file " + file + " must be one order, with an ISO date in 'updated_at'.");
+                    throw new ConfigException("Line " + line + " of the orders_file " + file
+                            + " must be one order, with an ISO date in 'updated_at'.");
                 }
             }
         } catch (JacksonException e) {
-            throw new ConfigException("The orders_file " + file + " " + Json.describe(e) + (e.getLocation() == null ? "." : " at line " + e.getLocation().getLineNr() + "."), e);
+            throw new ConfigException(
+                    "The orders_file " + file + " " + Json.describe(e)
+                            + (e.getLocation() == null
+                                    ? "."
+                                    : " at line " + e.getLocation().getLineNr() + "."),
+                    e);
         } catch (IOException e) {
             throw ExternalException.of("read the orders_file " + file, e);
         }

@@ -26,15 +26,29 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Shop implements AutoCloseable {
     public static final String TOKEN = "secret-token";
 
-    static final Setting<Integer> SEED = Setting.integer("seed", "Chooses the shop's data.", Integer.MIN_VALUE, Integer.MAX_VALUE).withDefault(1);
-    static final Setting<Integer> DAYS = Setting.integer("days", "Days that the shop has been open, from 2026-03-01.", 0, 100_000).withDefault(3);
-    static final Setting<Integer> ORDERS_PER_DAY = Setting.integer("orders_per_day", "New orders each day.", 0, 20_000_000).withDefault(40);
-    static final Setting<Integer> EDITS_PER_DAY = Setting.integer("edits_per_day", "Earlier orders that change each day.", 0, 1_000_000).withDefault(6);
-    static final Setting<Integer> DELETES_PER_DAY = Setting.integer("deletes_per_day", "Customers, of 60, who leave each day after the first.", 0, 1_000_000).withDefault(0);
-    static final Setting<Boolean> DRIFT = Setting.flag("drift", "From the third day, orders gain `channel`, and some amounts are text.").withDefault(false);
-    static final Setting<Path> ORDERS_FILE = Setting.path("orders_file", "Serve this JSON Lines file as the orders, and no customers.");
+    static final Setting<Integer> SEED = Setting.integer(
+                    "seed", "Chooses the shop's data.", Integer.MIN_VALUE, Integer.MAX_VALUE)
+            .withDefault(1);
+    static final Setting<Integer> DAYS = Setting.integer(
+                    "days", "Days that the shop has been open, from 2026-03-01.", 0, 100_000)
+            .withDefault(3);
+    static final Setting<Integer> ORDERS_PER_DAY = Setting.integer(
+                    "orders_per_day", "New orders each day.", 0, 20_000_000)
+            .withDefault(40);
+    static final Setting<Integer> EDITS_PER_DAY = Setting.integer(
+                    "edits_per_day", "Earlier orders that change each day.", 0, 1_000_000)
+            .withDefault(6);
+    static final Setting<Integer> DELETES_PER_DAY = Setting.integer(
+                    "deletes_per_day", "Customers, of 60, who leave each day after the first.", 0, 1_000_000)
+            .withDefault(0);
+    static final Setting<Boolean> DRIFT = Setting.flag(
+                    "drift", "From the third day, orders gain `channel`, and some amounts are text.")
+            .withDefault(false);
+    static final Setting<Path> ORDERS_FILE =
+            Setting.path("orders_file", "Serve this JSON Lines file as the orders, and no customers.");
 
-    public static final List<Setting<?>> SETTINGS = List.of(SEED, DAYS, ORDERS_PER_DAY, EDITS_PER_DAY, DELETES_PER_DAY, DRIFT, ORDERS_FILE, Faults.SETTING);
+    public static final List<Setting<?>> SETTINGS =
+            List.of(SEED, DAYS, ORDERS_PER_DAY, EDITS_PER_DAY, DELETES_PER_DAY, DRIFT, ORDERS_FILE, Faults.SETTING);
 
     private static final int MAX_PAGE_SIZE = 5000;
 
@@ -47,13 +61,16 @@ public final class Shop implements AutoCloseable {
         Simulation simulation = new Simulation(config);
         Optional<Path> file = config.find(ORDERS_FILE);
         listings = Map.of(
-                "/orders", file.map(Listing::read).orElseGet(simulation::orders),
-                "/customers", file.isPresent() ? Listing.of(List.of()) : simulation.customers());
+                "/orders",
+                file.map(Listing::read).orElseGet(simulation::orders),
+                "/customers",
+                file.isPresent() ? Listing.of(List.of()) : simulation.customers());
         faults = new Faults(config.get(Faults.SETTING));
         // Without this, every answer waits 40 ms for the client's acknowledgement.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
+            server = HttpServer.create(
+                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
         } catch (IOException e) {
             throw ExternalException.of("listen on port " + port, e);
         }
@@ -75,7 +92,8 @@ public final class Shop implements AutoCloseable {
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             String path = exchange.getRequestURI().getPath();
-            String token = String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")).replaceFirst("^(?i:Bearer) |.*", "");
+            String token = String.valueOf(exchange.getRequestHeaders().getFirst("Authorization"))
+                    .replaceFirst("^(?i:Bearer) |.*", "");
             Listing listing = listings.get(path);
             if (path.equals("/token") && exchange.getRequestMethod().equals("POST")) {
                 if (token.equals(TOKEN)) {
@@ -111,13 +129,15 @@ public final class Shop implements AutoCloseable {
         int end = Math.min(listing.size(), first + Math.min(MAX_PAGE_SIZE, Integer.parseInt(limit)));
         ObjectNode page = Json.object();
         IntStream.range(first, end).mapToObj(listing.records()).forEach(page.putArray("data")::add);
-        page.put("has_more", end < listing.size()).put("next_cursor", end < listing.size() ? String.valueOf(end) : null);
+        page.put("has_more", end < listing.size())
+                .put("next_cursor", end < listing.size() ? String.valueOf(end) : null);
         send(exchange, 200, page, faults.cutsBody());
     }
 
     private static Map<String, String> query(HttpExchange exchange) {
         Map<String, String> query = new HashMap<>();
-        for (String pair : Objects.requireNonNullElse(exchange.getRequestURI().getQuery(), "").split("&", -1)) {
+        for (String pair : Objects.requireNonNullElse(exchange.getRequestURI().getQuery(), "")
+                .split("&", -1)) {
             String[] parts = pair.split("=", 2);
             query.put(parts[0], parts.length == 2 ? parts[1] : "");
         }

@@ -22,7 +22,8 @@ final class Simulation {
     private static final int MAX_EVENTS = 20_000_000;
     private static final int CUSTOMERS = 60;
     private static final int FIRST_DRIFT_DAY = 2;
-    private static final List<String> CITIES = List.of("Austin", "Berlin", "Lagos", "Pune", "São Paulo", "Seoul", "Zürich");
+    private static final List<String> CITIES =
+            List.of("Austin", "Berlin", "Lagos", "Pune", "São Paulo", "Seoul", "Zürich");
     private static final List<String> TIERS = List.of("basic", "silver", "gold");
 
     private enum Purpose {
@@ -48,12 +49,14 @@ final class Simulation {
         deletesPerDay = config.get(Shop.DELETES_PER_DAY);
         drift = config.get(Shop.DRIFT);
         if ((long) days * Math.max(ordersPerDay, editsPerDay) > MAX_EVENTS) {
-            throw new ConfigException("The shop holds at most " + MAX_EVENTS + " orders and as many edits; lower days, orders_per_day or edits_per_day.");
+            throw new ConfigException("The shop holds at most " + MAX_EVENTS
+                    + " orders and as many edits; lower days, orders_per_day or edits_per_day.");
         }
     }
 
     private SplittableRandom random(Purpose purpose, long subject) {
-        return new SplittableRandom(ContentHash.combine(ContentHash.combine(seed, ContentHash.of(purpose.name())), subject));
+        return new SplittableRandom(
+                ContentHash.combine(ContentHash.combine(seed, ContentHash.of(purpose.name())), subject));
     }
 
     Listing orders() {
@@ -63,7 +66,11 @@ final class Simulation {
         for (int day = 1; day < days && ordersPerDay > 0; day++) {
             long changedOn = (long) day << 32;
             int earlier = day * ordersPerDay;
-            random(Purpose.ORDER_EDITS, day).ints(0, earlier).distinct().limit(Math.min(editsPerDay, earlier)).forEach(index -> orders[index] = changedOn | index);
+            random(Purpose.ORDER_EDITS, day)
+                    .ints(0, earlier)
+                    .distinct()
+                    .limit(Math.min(editsPerDay, earlier))
+                    .forEach(index -> orders[index] = changedOn | index);
         }
         Arrays.sort(orders);
         return new Listing(orders.length, i -> order((int) orders[i] + 1, (int) (orders[i] >> 32)));
@@ -73,7 +80,10 @@ final class Simulation {
         SplittableRandom version = random(Purpose.ORDER_VERSION, (long) day << 32 | id);
         int customer = 1 + random(Purpose.ORDER, id).nextInt(CUSTOMERS);
         int cents = 500 + version.nextInt(9500);
-        ObjectNode order = Json.object().put("order_id", id).put("updated_at", FIRST_DAY.plusDays(day).toString()).put("amount_cents", cents);
+        ObjectNode order = Json.object()
+                .put("order_id", id)
+                .put("updated_at", FIRST_DAY.plusDays(day).toString())
+                .put("amount_cents", cents);
         order.putObject("customer").put("id", "C" + customer).set("address", address(customer));
         ArrayNode items = order.putArray("items");
         for (int left = 1 + version.nextInt(3); left > 0; left--) {
@@ -89,12 +99,14 @@ final class Simulation {
     }
 
     private JsonNode address(int customer) {
-        return Json.object().put("city", CITIES.get(random(Purpose.CUSTOMER, customer).nextInt(CITIES.size())));
+        return Json.object()
+                .put("city", CITIES.get(random(Purpose.CUSTOMER, customer).nextInt(CITIES.size())));
     }
 
     /** Each day after the first, some customers leave and one changes tier. */
     Listing customers() {
-        List<Integer> ids = IntStream.rangeClosed(1, CUSTOMERS).boxed().collect(Collectors.toCollection(ArrayList::new));
+        List<Integer> ids =
+                IntStream.rangeClosed(1, CUSTOMERS).boxed().collect(Collectors.toCollection(ArrayList::new));
         int[] tierChanges = new int[CUSTOMERS + 1];
         for (int day = 1; day < days; day++) {
             SplittableRandom changes = random(Purpose.CUSTOMER_CHANGES, day);
@@ -106,7 +118,11 @@ final class Simulation {
             }
         }
         return Listing.of(ids.stream()
-                .<JsonNode>map(id -> Json.object().put("id", "C" + id).put("name", "Customer " + id).put("tier", TIERS.get((id + tierChanges[id]) % TIERS.size())).set("address", address(id)))
+                .<JsonNode>map(id -> Json.object()
+                        .put("id", "C" + id)
+                        .put("name", "Customer " + id)
+                        .put("tier", TIERS.get((id + tierChanges[id]) % TIERS.size()))
+                        .set("address", address(id)))
                 .toList());
     }
 }
