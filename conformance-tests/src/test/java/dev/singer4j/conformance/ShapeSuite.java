@@ -82,7 +82,7 @@ abstract class ShapeSuite extends Suite<SqlStore> {
         String stream = "x\\\"; DROP TABLE _singer_state; --\\u0000" + "é".repeat(300);
         String field = "f".repeat(600);
         for (int id = 1; id <= 2; id++) {
-            store.load(of(
+            store.load(ofStream(
                     stream,
                     KEYED,
                     record("{'id':" + id + ",'" + field + "a" + field + "':1,'" + field + "b" + field
