@@ -19,6 +19,7 @@
   <modules>
     <module>singer-sdk</module>
     <module>tap-orders-sim</module>
+    <module>tap-csv</module>
     <module>target-jsonl</module>
     <module>target-sqlite</module>
     <module>target-duckdb</module>

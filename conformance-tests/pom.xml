@@ -24,6 +24,12 @@
     </dependency>
     <dependency>
       <groupId>dev.singer4j</groupId>
+      <artifactId>tap-csv</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
       <artifactId>target-jsonl</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

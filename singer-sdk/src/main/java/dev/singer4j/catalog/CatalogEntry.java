@@ -34,11 +34,12 @@ public final class CatalogEntry {
     }
 
     /** What discovery prints for a stream: everything is selected by default, and keys and cursor cannot be left out. */
-    public static CatalogEntry discovered(String name, ObjectNode schema, List<String> keys, Optional<String> cursor) {
+    public static CatalogEntry discovered(
+            String name, ObjectNode schema, List<String> keys, Optional<String> cursor, boolean incremental) {
         ObjectNode json = Json.object().put("tap_stream_id", name).put("stream", name);
         json.set("key_properties", Json.array(keys));
         cursor.ifPresent(field -> json.put("replication_key", field));
-        json.put("replication_method", cursor.isPresent() ? "INCREMENTAL" : "FULL_TABLE")
+        json.put("replication_method", incremental ? "INCREMENTAL" : "FULL_TABLE")
                 .set("schema", schema);
         ArrayNode items = json.putArray("metadata");
         ObjectNode root = addMetadata(items, List.of(), false);

@@ -82,7 +82,11 @@ record About(
                     Json.texts(group.path("required")).contains(key) ? "required" : fallback,
                     schema.path("description").asString() + (aliases.isEmpty() ? "" : " Also named " + aliases + ".")));
             rows.addAll(rows(prefix + key + ".", schema));
-            rows.addAll(rows(prefix + key + "[].", schema.path("items")));
+            // An entry may repeat the general settings, which are listed once.
+            rows(prefix + key + "[].", schema.path("items")).stream()
+                    .filter(row -> !group.path("properties")
+                            .has(row.key().substring(row.key().lastIndexOf('.') + 1)))
+                    .forEach(rows::add);
         });
         return rows;
     }

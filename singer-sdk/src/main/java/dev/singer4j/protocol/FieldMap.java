@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * A parsed object's fields, in two arrays. It takes a fifth of the memory of a linked hash map, which is most of what a
- * load allocates. Look-ups are linear, so it is only for objects of up to {@link #MAX_SIZE} fields.
+ * load allocates. Look-ups are linear, so the parser uses it only for objects of up to {@link #MAX_SIZE} fields.
  */
 final class FieldMap extends AbstractMap<String, JsonNode> {
     static final int MAX_SIZE = 64;
@@ -26,6 +26,14 @@ final class FieldMap extends AbstractMap<String, JsonNode> {
     FieldMap(int capacity) {
         names = new String[capacity];
         values = new JsonNode[capacity];
+    }
+
+    /** Takes over the values. The names must be distinct; they are copied only if a field is added or removed. */
+    FieldMap(String[] names, JsonNode[] values) {
+        this.names = names;
+        this.values = values;
+        size = names.length;
+        hashBits = -1;
     }
 
     private int indexOf(Object name) {
@@ -65,8 +73,8 @@ final class FieldMap extends AbstractMap<String, JsonNode> {
             return previous;
         }
         if (size == names.length) {
-            names = Arrays.copyOf(names, 2 * size);
-            values = Arrays.copyOf(values, 2 * size);
+            names = Arrays.copyOf(names, 2 * size + 1);
+            values = Arrays.copyOf(values, 2 * size + 1);
         }
         hashBits |= 1L << name.hashCode();
         names[size] = name;
@@ -116,6 +124,7 @@ final class FieldMap extends AbstractMap<String, JsonNode> {
         public void remove() {
             next--;
             size--;
+            names = names.clone();
             System.arraycopy(names, next + 1, names, next, size - next);
             System.arraycopy(values, next + 1, values, next, size - next);
         }

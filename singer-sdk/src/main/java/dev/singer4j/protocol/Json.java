@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Reader;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,6 +77,11 @@ public final class Json {
         return NODES.objectNode();
     }
 
+    /** An object from parallel arrays, which the caller may not change afterwards. Many objects can share the distinct names. */
+    public static ObjectNode object(String[] names, JsonNode[] values) {
+        return new ObjectNode(NODES, new FieldMap(names, values));
+    }
+
     public static ArrayNode array() {
         return NODES.arrayNode();
     }
@@ -117,6 +123,11 @@ public final class Json {
 
     /** A parser over a sequence of values, for use with {@link #read}. */
     public static JsonParser parser(InputStream in) {
+        return FACTORY.createParser(ObjectReadContext.empty(), in);
+    }
+
+    /** A parser over a sequence of values, for use with {@link #read}. */
+    public static JsonParser parser(Reader in) {
         return FACTORY.createParser(ObjectReadContext.empty(), in);
     }
 

@@ -126,7 +126,7 @@ public record FieldType(
     }
 
     /** The type that fits the values of either. */
-    FieldType or(FieldType other) {
+    public FieldType or(FieldType other) {
         Map<String, FieldType> fields = null;
         if (properties != null || other.properties != null) {
             fields = new LinkedHashMap<>(fields());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.ExternalException;
+import dev.singer4j.internal.Worker;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.sql.SqlTable.SqlColumn;
 import java.sql.Connection;
@@ -34,7 +35,7 @@ final class Database implements AutoCloseable {
     private final Connection connection;
     private final BulkLoader loader;
     private final String begin;
-    private final Worker worker = new Worker();
+    private final Worker worker = new Worker("singer-database");
     private final Map<List<SqlColumn>, SqlTable> stages = new HashMap<>();
     private int temporaryTables;
     private boolean inTransaction;

@@ -369,6 +369,12 @@ final class StreamLoad implements StreamSink {
         return rules.method();
     }
 
+    @Override
+    public LoadMethod usualMethod() {
+        boolean chosen = rules.settings().find(LoadSettings.LOAD_METHOD).isPresent();
+        return rules.method() == LoadMethod.REPLACE && !chosen ? LoadMethod.APPEND : rules.method();
+    }
+
     Layout layout() {
         return layout;
     }

@@ -33,17 +33,23 @@ final class OutgoingSchema {
     private @Nullable RecordValidator constraints;
     private boolean sent;
 
-    OutgoingSchema(StreamPlan plan, Optional<StreamMarker> marker, MessageSink sink, Log log) {
+    /** {@code agreed} is the schema that the catalog selects from, which may be older than the plan's. */
+    OutgoingSchema(
+            StreamPlan plan, Optional<ObjectNode> agreed, Optional<StreamMarker> marker, MessageSink sink, Log log) {
         this.plan = plan;
         this.marker = marker;
         this.sink = sink;
         this.log = log;
-        declared = plan.schema().map(FieldType::parse).orElse(FieldType.ANY);
+        FieldType own = plan.schema().map(FieldType::parse).orElse(FieldType.ANY);
+        declared = agreed.map(FieldType::parse).orElse(own);
         Map<String, FieldType> fields =
-                new LinkedHashMap<>(plan.selection().apply(declared).fields());
+                new LinkedHashMap<>(plan.selection().apply(own).fields());
+        if (!plan.selection().isEverything()) {
+            fields.keySet().retainAll(declared.fields().keySet());
+        }
         plan.keys().forEach(key -> fields.putIfAbsent(key, FieldType.NULL));
         type = FieldType.object(fields).withNullable(false);
-        boolean asDeclared = plan.schema().isPresent() && fields.equals(declared.properties());
+        boolean asDeclared = plan.schema().isPresent() && fields.equals(own.properties());
         json = asDeclared ? plan.schema().get() : type.toSchema();
         if (hasConstraints(json)) {
             constraints = new RecordValidator(json);

@@ -19,8 +19,13 @@ final class Sampling {
 
     static Catalog discover(List<TapStream> streams, Log log) {
         return new Catalog(StreamPlan.of(streams, Optional.empty(), log).stream()
+                .map(StreamPlan::resolved)
                 .map(plan -> CatalogEntry.discovered(
-                        plan.id(), plan.schema().orElseGet(() -> infer(plan)), plan.keys(), plan.cursor()))
+                        plan.id(),
+                        plan.schema().orElseGet(() -> infer(plan)),
+                        plan.keys(),
+                        plan.cursor(),
+                        plan.incremental()))
                 .toList());
     }
 
@@ -35,7 +40,7 @@ final class Sampling {
     /** Sends each stream's SCHEMA and first records, with no STATE and no markers: a sample proves nothing. */
     static void send(List<StreamPlan> plans, int records, MessageSink sink, Log log) {
         for (StreamPlan plan : plans) {
-            OutgoingSchema schema = new OutgoingSchema(plan, Optional.empty(), sink, log);
+            OutgoingSchema schema = new OutgoingSchema(plan.resolved(), plan.schema(), Optional.empty(), sink, log);
             for (ObjectNode record : first(plan, records)) {
                 ObjectNode selected = schema.select(record);
                 schema.cover(selected);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -21,6 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param id the key of its bookmark
  * @param name its name in messages
+ * @param incremental whether it resumes from a bookmark
  * @param ownCursor whether the cursor is the one that the stream was written for, and so can filter and sort by
  */
 record StreamPlan(
@@ -30,6 +32,7 @@ record StreamPlan(
         Optional<ObjectNode> schema,
         List<String> keys,
         Optional<String> cursor,
+        boolean incremental,
         boolean ownCursor,
         Selection selection) {
 
@@ -64,23 +67,34 @@ record StreamPlan(
             log.warn("No stream is selected, so there is nothing to read.");
         }
         // A stream without a cursor cannot resume, so no STATE may follow its records until the run's last one.
-        plans.sort(Comparator.comparing(plan -> plan.cursor().isEmpty()));
+        plans.sort(Comparator.comparing(plan -> !plan.incremental()));
         return plans;
     }
 
     private static StreamPlan asDefined(TapStream stream) {
         StreamDefinition own = stream.definition();
         return new StreamPlan(
-                stream, own.name, own.name, own.schema, own.keys, own.cursor, true, Selection.everything());
+                stream,
+                own.name,
+                own.name,
+                own.schema,
+                own.keys,
+                own.cursor,
+                own.cursor.isPresent() || stream instanceof ResumableStream,
+                true,
+                Selection.everything());
     }
 
     private static StreamPlan asChosen(TapStream stream, CatalogEntry entry) {
         StreamDefinition own = stream.definition();
-        Optional<String> cursor = entry.replicationKey().or(() -> own.cursor);
-        String method = entry.replicationMethod().orElse(cursor.isPresent() ? "INCREMENTAL" : "FULL_TABLE");
+        Optional<String> cursor = stream instanceof ResumableStream
+                ? Optional.empty()
+                : entry.replicationKey().or(() -> own.cursor);
+        boolean canResume = cursor.isPresent() || stream instanceof ResumableStream;
+        String method = entry.replicationMethod().orElse(canResume ? "INCREMENTAL" : "FULL_TABLE");
         if (method.equals("FULL_TABLE")) {
             cursor = Optional.empty();
-        } else if (!method.equals("INCREMENTAL") || cursor.isEmpty()) {
+        } else if (!method.equals("INCREMENTAL") || !canResume) {
             throw new ConfigException("The catalog asks for " + method + " replication of '" + own.name
                     + "'; choose FULL_TABLE, or INCREMENTAL with a replication key.");
         }
@@ -94,8 +108,30 @@ record StreamPlan(
                 entry.schema().or(() -> own.schema),
                 keys,
                 cursor,
+                method.equals("INCREMENTAL"),
                 cursor.equals(own.cursor),
                 selection);
+    }
+
+    /** This plan for a reading that has found its own schema and keys. The catalog's keys still come first. */
+    StreamPlan reading(StreamDefinition found) {
+        return new StreamPlan(
+                stream,
+                id,
+                name,
+                found.schema,
+                keys.isEmpty() ? found.keys : keys,
+                cursor,
+                incremental,
+                ownCursor,
+                selection);
+    }
+
+    /** The plan as a first run would have it. */
+    StreamPlan resolved() {
+        return stream instanceof ResumableStream resumable
+                ? reading(resumable.open(MissingNode.getInstance()).definition())
+                : this;
     }
 
     boolean sorted() {

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the selected streams in turn, and sends STATE only where resuming would skip and repeat nothing. */
@@ -50,14 +52,50 @@ final class Sync {
         List<String> finished = new ArrayList<>();
         for (Iterator<StreamPlan> remaining = plans.iterator(); remaining.hasNext(); ) {
             StreamPlan plan = remaining.next();
-            new StreamRead(plan).run();
+            if (plan.stream() instanceof ResumableStream resumable) {
+                readResumable(plan, resumable);
+            } else {
+                new StreamRead(plan).run();
+            }
             finished.add(plan.name());
-            if (plan.cursor().isPresent() && remaining.hasNext()) {
+            if (plan.incremental() && remaining.hasNext()) {
                 sendState(finished, false);
             }
         }
         sendState(finished, true);
         progress.finish("Sent");
+    }
+
+    private void readResumable(StreamPlan chosen, ResumableStream stream) {
+        ResumableStream.Reading reading =
+                stream.open(chosen.incremental() ? Bookmarks.of(state, chosen.id()) : MissingNode.getInstance());
+        StreamDefinition definition = reading.definition();
+        Output output =
+                new Output(chosen.reading(definition), chosen.schema(), marker(chosen, definition, reading.resumed()));
+        // A snapshot that was resumed halfway would no longer be one.
+        boolean checkpoints = chosen.incremental() && !definition.snapshot;
+        output.schema.announce();
+        output.read(reading.records(), record -> {
+            output.send(record);
+            if (checkpoints && checkpointIsDue(20 * reading.weight())) {
+                save(chosen, reading.bookmark());
+                sendState(List.of(), false);
+            }
+        });
+        save(chosen, chosen.incremental() ? reading.bookmark() : Json.object());
+    }
+
+    private StreamMarker marker(StreamPlan plan, StreamDefinition definition, boolean resumed) {
+        return new StreamMarker(
+                Optional.of(tap),
+                definition.snapshot && !resumed,
+                Bookmarks.fingerprint(state, plan.id()).filter(hash -> resumed),
+                Optional.of(plan.id()).filter(id -> !id.equals(plan.name())),
+                definition.hints);
+    }
+
+    private void save(StreamPlan plan, JsonNode bookmark) {
+        state.withObjectProperty(Bookmarks.KEY).set(plan.id(), bookmark);
     }
 
     private void sendState(List<String> finished, boolean end) {
@@ -73,54 +111,79 @@ final class Sync {
                         && System.nanoTime() - lastCheckpoint > CHECKPOINT_INTERVAL.toNanos() + stateWeight * 10_000L);
     }
 
+    /** One stream's way out. */
+    private final class Output {
+        final OutgoingSchema schema;
+        final Progress.Counter sent;
+        private final StreamPlan plan;
+
+        Output(StreamPlan plan, Optional<ObjectNode> agreed, StreamMarker marker) {
+            this.plan = plan;
+            schema = new OutgoingSchema(plan, agreed, Optional.of(marker), sink, log);
+            sent = progress.counter(plan.name());
+        }
+
+        /** Hands on the selected part of each record, and closes the stream. */
+        void read(Stream<?> records, Consumer<ObjectNode> action) {
+            try (records) {
+                records.sequential().forEachOrdered(value -> action.accept(schema.select(plan.toObject(value))));
+            }
+        }
+
+        void send(ObjectNode record) {
+            schema.cover(record);
+            sink.accept(new RecordMessage(plan.name(), record));
+            sent.increment();
+            unsaved++;
+        }
+    }
+
+    /** Reads a stream whole, or by its cursor. */
     private final class StreamRead {
         private final StreamPlan plan;
         private final StreamState bookmarks;
         private final List<ObjectNode> partitions;
-        private final OutgoingSchema schema;
-        private final Progress.Counter sent;
+        private final Output output;
 
         StreamRead(StreamPlan plan) {
             this.plan = plan;
             partitions = plan.partitions();
-            bookmarks = new StreamState(plan.cursor().isPresent() ? Bookmarks.of(state, plan.id()) : Json.object());
-            schema = new OutgoingSchema(plan, Optional.of(marker()), sink, log);
-            sent = progress.counter(plan.name());
+            bookmarks = new StreamState(plan.incremental() ? Bookmarks.of(state, plan.id()) : Json.object());
+            output = new Output(
+                    plan,
+                    plan.schema(),
+                    marker(
+                            plan,
+                            plan.stream().definition(),
+                            plan.cursor().filter(this::resumes).isPresent()));
         }
 
-        private StreamMarker marker() {
-            Optional<String> given = plan.cursor().flatMap(field -> Bookmarks.fingerprint(state, plan.id()));
-            boolean resumed = given.isPresent()
-                    && (partitions.isEmpty()
-                            || partitions.stream()
-                                    .anyMatch(partition ->
-                                            Cursor.resumes(plan.cursor().get(), bookmarks.bookmark(partition))));
-            if (given.isPresent() && !resumed) {
-                log.warn("Stream '" + plan.name() + "': its bookmark holds no value of '"
-                        + plan.cursor().get() + "', so it is read from the start.");
+        private boolean resumes(String field) {
+            if (Bookmarks.fingerprint(state, plan.id()).isEmpty()) {
+                return false;
             }
-            StreamDefinition definition = plan.stream().definition();
-            return new StreamMarker(
-                    Optional.of(tap),
-                    definition.snapshot && !resumed,
-                    resumed ? given : Optional.empty(),
-                    Optional.of(plan.id()).filter(id -> !id.equals(plan.name())),
-                    definition.hints);
+            boolean resumes = partitions.isEmpty()
+                    || partitions.stream().anyMatch(partition -> Cursor.resumes(field, bookmarks.bookmark(partition)));
+            if (!resumes) {
+                log.warn("Stream '" + plan.name() + "': its bookmark holds no value of '" + field
+                        + "', so it is read from the start.");
+            }
+            return resumes;
         }
 
         void run() {
             if (plan.schema().isPresent()) {
-                schema.announce();
+                output.schema.announce();
             }
             for (ObjectNode partition : partitions) {
                 if (plan.cursor().isPresent()) {
                     readFromBookmark(partition, plan.cursor().get());
                 } else {
-                    read(new Slice(partition, Optional.empty()), this::send);
+                    output.read(plan.stream().records(new Slice(partition, Optional.empty())), output::send);
                 }
             }
-            schema.announce();
-            saveBookmarks();
+            output.schema.announce();
+            save(plan, bookmarks.toJson());
         }
 
         private void readFromBookmark(ObjectNode partition, String field) {
@@ -129,15 +192,17 @@ final class Sync {
             }
             Cursor cursor =
                     new Cursor(field, plan.sorted(), !plan.keys().isEmpty(), bookmarks.bookmark(partition), runStart);
-            read(new Slice(partition, cursor.start().filter(start -> plan.ownCursor())), record -> {
-                if (admit(cursor, record)) {
-                    send(record);
-                    if (plan.sorted() && checkpointIsDue(cursor.weight() + bookmarks.partitionCount())) {
-                        bookmarks.update(partition, cursor.checkpoint());
-                        checkpoint();
-                    }
-                }
-            });
+            output.read(
+                    plan.stream().records(new Slice(partition, cursor.start().filter(start -> plan.ownCursor()))),
+                    record -> {
+                        if (admit(cursor, record)) {
+                            output.send(record);
+                            if (plan.sorted() && checkpointIsDue(cursor.weight() + bookmarks.partitionCount())) {
+                                bookmarks.update(partition, cursor.checkpoint());
+                                checkpoint();
+                            }
+                        }
+                    });
             bookmarks.update(partition, cursor.finish());
         }
 
@@ -146,31 +211,15 @@ final class Sync {
                 return cursor.admit(record);
             } catch (DataException e) {
                 throw new DataException(
-                        "Stream '" + plan.id() + "' failed after " + sent.count() + " records: " + e.getMessage() + ".",
+                        "Stream '" + plan.id() + "' failed after " + output.sent.count() + " records: " + e.getMessage()
+                                + ".",
                         e);
             }
         }
 
-        private void read(Slice slice, Consumer<ObjectNode> action) {
-            try (Stream<?> records = plan.stream().records(slice)) {
-                records.sequential().forEachOrdered(value -> action.accept(schema.select(plan.toObject(value))));
-            }
-        }
-
-        private void send(ObjectNode record) {
-            schema.cover(record);
-            sink.accept(new RecordMessage(plan.name(), record));
-            sent.increment();
-            unsaved++;
-        }
-
         private void checkpoint() {
-            saveBookmarks();
+            save(plan, bookmarks.toJson());
             sendState(List.of(), false);
-        }
-
-        private void saveBookmarks() {
-            state.withObjectProperty(Bookmarks.KEY).set(plan.id(), bookmarks.toJson());
         }
     }
 }

@@ -78,7 +78,9 @@ public abstract class Tap extends Connector {
                     streams -> Sampling.send(StreamPlan.of(streams, catalog, log), sample.get(), writer, log));
             writer.flush();
         } else {
-            sync(config, catalog, state, Clock.systemUTC(), writer, log);
+            try (BackgroundSink sink = new BackgroundSink(writer)) {
+                sync(config, catalog, state, Clock.systemUTC(), sink, log);
+            }
         }
     }
 

@@ -37,8 +37,8 @@ public abstract class TapStream {
     }
 
     /**
-     * Yields Java records, maps or JSON objects. They are taken one at a time on the calling thread, and are not changed;
-     * the stream is closed afterwards. To fail, throw a {@link SingerException}.
+     * Yields Java records, maps or JSON objects. They are taken one at a time on the calling thread, and neither side may change one afterwards.
+     * The stream is closed at the end. To fail, throw a {@link SingerException}.
      */
     protected abstract Stream<?> records(Slice slice);
 }

@@ -134,7 +134,7 @@ final class Load {
             OpenStream stream = stream(schema.stream());
             stream.sink.describe(schema);
             stream.described(Optional.of(schema));
-            checkpoint = checkpoint.withStream(stream.header, stream.sink.method());
+            checkpoint = checkpoint.withStream(stream.header, stream.sink.usualMethod());
         } else {
             open(new StreamHeader(schema.stream(), Optional.of(schema)));
         }
@@ -161,7 +161,7 @@ final class Load {
         }
         foreign |= header.tap().isEmpty();
         ownedBookmarks.add(header.bookmark());
-        checkpoint = checkpoint.withStream(header, stream.sink.method());
+        checkpoint = checkpoint.withStream(header, stream.sink.usualMethod());
         streams.put(header.name(), stream);
         return stream;
     }

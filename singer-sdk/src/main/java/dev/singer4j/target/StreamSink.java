@@ -24,6 +24,11 @@ public interface StreamSink {
         return LoadMethod.APPEND;
     }
 
+    /** The method to expect of the next run. It differs where only this run's snapshot replaces the rows. */
+    default LoadMethod usualMethod() {
+        return method();
+    }
+
     /** A later SCHEMA of this stream. */
     default void describe(SchemaMessage schema) {}
 

@@ -1,28 +1,33 @@
-package dev.singer4j.sql;
+package dev.singer4j.internal;
 
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** Runs database work in order on its own thread, so that the next batch is prepared while this one is written. */
-final class Worker implements AutoCloseable {
+/** Runs tasks in order on its own thread, so that the next batch is prepared while this one is written. */
+public final class Worker implements AutoCloseable {
     private static final int MAX_WAITING = 3;
 
     private final Semaphore room = new Semaphore(MAX_WAITING);
     private final ExecutorService executor = Executors.newSingleThreadExecutor(this::newThread);
+    private final String name;
     private volatile @Nullable Thread thread;
     private volatile @Nullable Throwable failure;
 
+    public Worker(String name) {
+        this.name = name;
+    }
+
     private Thread newThread(Runnable loop) {
-        Thread created = new Thread(loop, "singer-database");
+        Thread created = new Thread(loop, name);
         created.setDaemon(true);
         thread = created;
         return created;
     }
 
     /** Throws the failure of any earlier task; the tasks after a failed one are skipped. */
-    void submit(Runnable task) {
+    public void submit(Runnable task) {
         rethrow();
         room.acquireUninterruptibly();
         executor.execute(() -> {
@@ -38,8 +43,8 @@ final class Worker implements AutoCloseable {
         });
     }
 
-    /** Returns when the calling thread may use the connection and change the layout. */
-    void await() {
+    /** Returns when the calling thread may use what the tasks use, and throws the failure of any of them. */
+    public void await() {
         if (!Thread.currentThread().equals(thread)) {
             drain();
             rethrow();
@@ -47,7 +52,7 @@ final class Worker implements AutoCloseable {
     }
 
     /** Waits for the tasks, and forgets how they ended. */
-    void reset() {
+    public void reset() {
         drain();
         failure = null;
     }

@@ -1,0 +1,197 @@
+package dev.singer4j.csv;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.DataException;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.FieldType;
+import dev.singer4j.tap.ResumableStream;
+import dev.singer4j.tap.StreamDefinition;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One run over an entity's files. */
+final class EntityReading implements ResumableStream.Reading {
+    private final String entity;
+    private final Notes notes;
+    private final FileTracker tracker;
+    private final EntitySchema schema;
+    private final List<FileRead> reads = new ArrayList<>();
+    private final StreamDefinition definition;
+    private final boolean resumed;
+    private @Nullable FileRead current;
+
+    EntityReading(String entity, List<Source> sources, JsonNode bookmark, Notes notes) {
+        this.entity = entity;
+        this.notes = notes;
+        tracker = new FileTracker(bookmark);
+        schema = new EntitySchema(bookmark);
+        boolean firstRun = !bookmark.has("files");
+        List<DataFile> files = find(sources, firstRun);
+        List<String> keys = keys(sources);
+        List<FileTracker.Pending> pending = tracker.pending(files, notes);
+        boolean startsOver = pending.stream()
+                        .map(FileTracker.Pending::start)
+                        .filter(FileStart::rewritten)
+                        .filter(start -> replacesOnRewrite(start.parsed().file, keys))
+                        .count()
+                > 0;
+        if (startsOver) {
+            checkNothingIsGone(files);
+            tracker.forgetAll();
+            pending = tracker.pending(files, notes);
+        }
+        resumed = !firstRun && !startsOver;
+        pending.forEach(file -> survey(new FileRead(file.start(), file.checksum(), notes), keys));
+        schema.decide(entity, notes);
+        boolean replaces = startsOver
+                || (firstRun
+                        && sources.stream()
+                                .allMatch(source ->
+                                        source.find(Source.ON_REWRITE).equals(Optional.of(Source.OnRewrite.REPLACE))));
+        definition = define(sources, keys, replaces);
+    }
+
+    private List<DataFile> find(List<Source> sources, boolean firstRun) {
+        Map<Path, DataFile> files = new LinkedHashMap<>();
+        for (Source source : sources) {
+            List<DataFile> found = FileFinder.find(source, sources.size() > 1, notes);
+            String nothing = "The path " + source.entry().get(Source.PATH) + " of '" + entity + "' matches no file";
+            if (found.isEmpty() && firstRun) {
+                throw new ConfigException(nothing + "; check it, and the folder that the tap is run from.");
+            }
+            if (found.isEmpty()) {
+                notes.warn(nothing + ".");
+            }
+            found.forEach(file -> files.putIfAbsent(file.path().toAbsolutePath().normalize(), file));
+        }
+        return List.copyOf(files.values());
+    }
+
+    private List<String> keys(List<Source> sources) {
+        List<List<String>> given = sources.stream()
+                .flatMap(source -> source.entry().find(Source.KEYS).stream())
+                .distinct()
+                .toList();
+        if (given.size() > 1) {
+            throw new ConfigException("The entries for '" + entity + "' have different 'keys'; give them the same.");
+        }
+        return given.isEmpty() ? List.of() : given.get(0);
+    }
+
+    private boolean replacesOnRewrite(DataFile file, List<String> keys) {
+        Optional<Source.OnRewrite> choice = file.source().find(Source.ON_REWRITE);
+        String change = file + " has been rewritten, or its last line has grown, since its rows were read";
+        if (choice.isEmpty() && keys.isEmpty()) {
+            throw new DataException(
+                    change + ", and nothing says which are new; set 'keys', or set 'on_rewrite' to append or replace.");
+        }
+        boolean replaces = choice.equals(Optional.of(Source.OnRewrite.REPLACE));
+        notes.example(
+                "rewritten",
+                change + ", so " + (replaces ? "all files of '" + entity + "' are" : "it is") + " read again.");
+        return replaces;
+    }
+
+    private void checkNothingIsGone(List<DataFile> files) {
+        List<String> gone = tracker.gone(files);
+        if (!gone.isEmpty()) {
+            throw new DataException("Replacing '" + entity + "' would delete the rows of " + gone.size()
+                    + " files that have gone, such as " + gone.get(0)
+                    + "; put them back, or run once without --state to load only the present files.");
+        }
+    }
+
+    private void survey(FileRead read, List<String> keys) {
+        try {
+            read.survey(schema, keys);
+        } catch (IOException e) {
+            throw read.file().unreadable(e);
+        }
+        reads.add(read);
+    }
+
+    private StreamDefinition define(List<Source> sources, List<String> keys, boolean replaces) {
+        Map<String, FieldType> fields = schema.fields();
+        for (Source source : sources) {
+            source.entry().find(Source.COLUMNS).orElse(Map.of()).keySet().stream()
+                    .filter(name -> !reads.isEmpty() && !fields.containsKey(schema.spelling(name)))
+                    .forEach(name -> notes.warn(
+                            "The setting 'columns' of '" + entity + "' names '" + name + "', which no file has."));
+            if (source.get(Source.METADATA)) {
+                fields.putAll(FileRead.METADATA);
+            }
+        }
+        StreamDefinition plain = StreamDefinition.named(entity)
+                .keys(keys.stream().map(schema::spelling).toArray(String[]::new))
+                .schema(FieldType.object(fields).withNullable(false).toSchema());
+        // Rows that may be skipped could not be told from rows that are gone.
+        return replaces
+                        && (keys.isEmpty()
+                                || sources.stream()
+                                        .allMatch(source -> source.get(Source.ON_BAD_ROW) == Source.OnBadRow.FAIL))
+                ? plain.snapshot()
+                : plain;
+    }
+
+    @Override
+    public StreamDefinition definition() {
+        return definition;
+    }
+
+    @Override
+    public boolean resumed() {
+        return resumed;
+    }
+
+    @Override
+    public Stream<ObjectNode> records() {
+        return reads.stream()
+                .flatMap(read -> {
+                    saveCurrent();
+                    current = read;
+                    return read.records();
+                })
+                .onClose(this::summarize);
+    }
+
+    private void saveCurrent() {
+        if (current != null) {
+            tracker.update(current.file(), current.mark());
+        }
+    }
+
+    private void summarize() {
+        long skipped = reads.stream().mapToLong(read -> read.skippedRows).sum();
+        long padded = reads.stream().mapToLong(read -> read.shortRows).sum();
+        if (skipped > 0) {
+            notes.warn("Skipped " + skipped + " bad " + (skipped == 1 ? "row" : "rows") + " of '" + entity + "'.");
+        }
+        if (padded > 0) {
+            notes.warn("Padded " + padded + " short " + (padded == 1 ? "row" : "rows") + " of '" + entity
+                    + "' with nulls.");
+        }
+    }
+
+    @Override
+    public ObjectNode bookmark() {
+        saveCurrent();
+        ObjectNode bookmark = Json.object();
+        schema.remember(bookmark);
+        tracker.remember(bookmark);
+        return bookmark;
+    }
+
+    @Override
+    public int weight() {
+        return tracker.size();
+    }
+}

@@ -1,0 +1,164 @@
+package dev.singer4j.csv;
+
+import dev.singer4j.schema.Temporals;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What the values of one column in one file say about its type. Numbers and dates each have two conventions. */
+final class Evidence {
+    static final int BOOLEANS = 1;
+    static final int NUMBERS = 2;
+    static final int DATES = 4;
+    static final int TIMES = 8;
+    static final int ANY = BOOLEANS | NUMBERS | DATES | TIMES;
+
+    /** A decimal point, or the day before the month. */
+    static final int FIRST = 1;
+
+    /** A decimal comma, or the month before the day. */
+    static final int SECOND = 2;
+
+    static final int BOTH = FIRST | SECOND;
+
+    private static final List<String> TRUE_WORDS = List.of("true", "yes", "y", "t");
+    private static final List<String> FALSE_WORDS = List.of("false", "no", "n", "f");
+
+    /** The families that every value so far belongs to. */
+    int families;
+
+    /** The conventions that every number, and every date, fits. */
+    int numberConventions = BOTH;
+
+    int dateConventions = BOTH;
+
+    /** The conventions under which some number has a fraction, and under which one is loosely grouped. */
+    int fractions;
+
+    int looseGroups;
+
+    boolean hasValues;
+    boolean hasComma;
+    boolean hasShortYear;
+    boolean hasClock;
+    boolean hasZoned;
+    boolean hasZoneless;
+
+    /** A value that the two conventions read differently. */
+    @Nullable
+    String twoWay;
+
+    private final int candidates;
+    private final boolean settled;
+    private boolean hasTrue;
+    private boolean hasFalse;
+    private boolean hasShortWord;
+
+    /** With {@code settled}, the column's family is known, and values outside it do not end the search for its convention. */
+    Evidence(int candidates, boolean settled) {
+        this.candidates = candidates;
+        this.settled = settled;
+        families = candidates;
+    }
+
+    /** The family of one cell, or 0. Words are not counted as booleans, since a header may have them. */
+    static int familyOf(String cell) {
+        Evidence evidence = new Evidence(NUMBERS | DATES | TIMES, false);
+        evidence.add(cell);
+        return evidence.hasValues ? evidence.families : 0;
+    }
+
+    static @Nullable Boolean parseBoolean(String text) {
+        String word = text.length() > 5 ? "" : text.toLowerCase(Locale.ROOT);
+        return TRUE_WORDS.contains(word) ? Boolean.TRUE : FALSE_WORDS.contains(word) ? Boolean.FALSE : null;
+    }
+
+    void add(String cell) {
+        int open = settled ? candidates : families;
+        if (open == 0 && hasValues) {
+            return;
+        }
+        String text = cell.strip();
+        if (!text.isEmpty()) {
+            hasValues = true;
+            boolean isNumber = (open & NUMBERS) != 0 && addNumber(text);
+            families &= isNumber
+                    ? NUMBERS
+                    : (open & DATES) != 0 && addDate(text)
+                            ? DATES
+                            : (open & BOOLEANS) != 0 && addBoolean(text)
+                                    ? BOOLEANS
+                                    : (open & TIMES) != 0 && Moment.parseTime(text) != null ? TIMES : 0;
+        }
+    }
+
+    private boolean addNumber(String text) {
+        int point = Numbers.shape(text, '.');
+        if (point == Numbers.VALID && text.indexOf(',') < 0) {
+            return true;
+        }
+        int comma = Numbers.shape(text, ',');
+        int fits = conventions(point, comma, Numbers.VALID);
+        if (fits == 0 || ((point | comma) & Numbers.CODE_LIKE) != 0) {
+            return false;
+        }
+        numberConventions &= fits;
+        fractions |= conventions(point, comma, Numbers.FRACTION);
+        looseGroups |= conventions(point, comma, Numbers.LOOSELY_GROUPED);
+        hasComma |= text.indexOf(',') >= 0;
+        if (fits == BOTH && (point & Numbers.FRACTION) != (comma & Numbers.FRACTION)) {
+            twoWay = text;
+        }
+        return true;
+    }
+
+    private static int conventions(int point, int comma, int flag) {
+        return ((point & flag) != 0 ? FIRST : 0) | ((comma & flag) != 0 ? SECOND : 0);
+    }
+
+    private boolean addDate(String text) {
+        if (Moment.isStandard(text)) {
+            return addDateParts(text.length() > 10, Temporals.hasOffset(text));
+        }
+        Moment dayFirst = Moment.parse(text, true);
+        Moment monthFirst = Moment.parse(text, false);
+        Moment either = dayFirst == null ? monthFirst : dayFirst;
+        if (either == null) {
+            return false;
+        }
+        dateConventions &= (dayFirst == null ? 0 : FIRST) | (monthFirst == null ? 0 : SECOND);
+        hasShortYear |= either.shortYear();
+        if (monthFirst != null && !monthFirst.equals(either)) {
+            twoWay = text;
+        }
+        return addDateParts(either.time() != null, !either.offset().isEmpty());
+    }
+
+    private boolean addDateParts(boolean clock, boolean zoned) {
+        hasClock |= clock;
+        hasZoned |= zoned;
+        hasZoneless |= !zoned;
+        return true;
+    }
+
+    private boolean addBoolean(String text) {
+        Boolean value = parseBoolean(text);
+        if (value != null) {
+            hasTrue |= value;
+            hasFalse |= !value;
+            hasShortWord |= text.length() < 4;
+        }
+        return value != null;
+    }
+
+    /** A column of nothing but NO or F may be a country or a sex, so the short words count only if both values occur. */
+    static boolean provesBooleans(List<Evidence> files) {
+        return files.stream().noneMatch(file -> file.hasShortWord)
+                || (files.stream().anyMatch(file -> file.hasTrue)
+                        && files.stream().anyMatch(file -> file.hasFalse));
+    }
+
+    int conventions(int family) {
+        return family == NUMBERS ? numberConventions : family == DATES ? dateConventions : BOTH;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.singer4j.csv;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.protocol.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * How far a file has been read.
+ *
+ * @param content a hash of the header and of those rows, which holds however the file is saved again
+ * @param whole what the file was when its last row was read; empty if it has not been
+ */
+record FileMark(long rows, long content, Optional<Whole> whole) {
+    static final FileMark START = new FileMark(0, 0, Optional.empty());
+
+    /** File times are coarse, so one this recent may stay the same through a further change. */
+    private static final Duration SETTLING_TIME = Duration.ofSeconds(2);
+
+    /** The times are in microseconds, and {@code changed} is 0 if it was too recent to rely on. */
+    record Whole(long size, long checksum, long modified, long changed) {
+        static Whole of(DataFile file, long checksum) {
+            boolean settled = file.changed().isBefore(Instant.now().minus(SETTLING_TIME));
+            return new Whole(file.size(), checksum, micros(file.modified()), settled ? micros(file.changed()) : 0);
+        }
+
+        boolean hasSizeAndTimeOf(DataFile file) {
+            return size == file.size() && modified == micros(file.modified());
+        }
+
+        boolean isUntouched(DataFile file) {
+            return hasSizeAndTimeOf(file) && changed == micros(file.changed());
+        }
+
+        private static long micros(Instant time) {
+            return ChronoUnit.MICROS.between(Instant.EPOCH, time);
+        }
+    }
+
+    static FileMark fromJson(JsonNode json) {
+        if (!json.path("rows").isIntegralNumber()
+                || !json.path("content").stringValue("").matches("\\p{XDigit}{16}")) {
+            throw new ConfigException("A file's entry in the state is damaged; use the state that the target printed.");
+        }
+        Whole whole = new Whole(
+                json.path("size").asLong(0),
+                json.path("checksum").asLong(0),
+                json.path("modified").asLong(0),
+                json.path("changed").asLong(0));
+        return new FileMark(
+                json.get("rows").longValue(),
+                HexFormat.fromHexDigitsToLong(json.get("content").stringValue()),
+                Optional.of(whole).filter(known -> json.has("size")));
+    }
+
+    ObjectNode toJson() {
+        ObjectNode json =
+                Json.object().put("rows", rows).put("content", HexFormat.of().toHexDigits(content));
+        whole.ifPresent(file -> json.put("size", file.size())
+                .put("checksum", file.checksum())
+                .put("modified", file.modified())
+                .put("changed", file.changed()));
+        return json;
+    }
+}

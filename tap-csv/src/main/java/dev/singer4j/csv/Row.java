@@ -1,0 +1,58 @@
+package dev.singer4j.csv;
+
+import dev.singer4j.schema.ContentHash;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A table's row, or a JSON record.
+ *
+ * @param fault why it cannot be read, in words that complete "Line N ..."
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Row(
+        long line,
+        String[] cells,
+        @Nullable ObjectNode json,
+        @Nullable String fault) {
+    private static final String[] NO_CELLS = {};
+
+    static final String BAD_BYTES =
+            "has bytes that are not valid in its encoding; set 'encoding' to the file's, such as windows-1252";
+
+    static Row of(long line, String[] cells) {
+        return new Row(line, cells, null, null);
+    }
+
+    static Row of(long line, ObjectNode json) {
+        return new Row(line, NO_CELLS, json, null);
+    }
+
+    static Row bad(long line, String fault) {
+        return new Row(line, NO_CELLS, null, fault);
+    }
+
+    /** The number of cells up to the last that is not blank. */
+    int extent() {
+        int extent = cells.length;
+        while (extent > 0 && cells[extent - 1].isBlank()) {
+            extent--;
+        }
+        return extent;
+    }
+
+    List<String> filled() {
+        return Arrays.stream(cells).filter(cell -> !cell.isBlank()).toList();
+    }
+
+    /** Adds this row to a hash of those before it. */
+    long chain(long before) {
+        long hash = json == null ? 0 : ContentHash.of(json);
+        for (int i = 0, extent = extent(); i < extent; i++) {
+            hash = hash * 0x9E3779B97F4A7C15L + ContentHash.of(cells[i]);
+        }
+        return ContentHash.combine(before, hash);
+    }
+}
