@@ -1,6 +1,7 @@
 package dev.singer4j.conformance;
 
 import static dev.singer4j.conformance.Messages.END;
+import static dev.singer4j.conformance.Messages.activate;
 import static dev.singer4j.conformance.Messages.json;
 import static dev.singer4j.conformance.Messages.ofStream;
 import static dev.singer4j.conformance.Messages.ours;
@@ -8,6 +9,7 @@ import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.records;
 import static dev.singer4j.conformance.Messages.schema;
 import static dev.singer4j.conformance.Messages.state;
+import static dev.singer4j.conformance.Messages.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -145,6 +147,35 @@ abstract class ContractsSuite extends Suite<SqlStore> {
     }
 
     @Test
+    void aReplayFollowsTheRulesThatTheRecordCameUnder() {
+        String schema =
+                with(schema("orderId:integer seenAt:integer"), "{'x-singer4j':{'tap':'tap-a','dedup_sort':'seen_at'}}");
+        store.configure("{'keys':'order_id','schema_contract':{'columns':'discard_row'}}");
+        store.load(schema, record("{'orderId':1,'seenAt':1}"), END);
+        store.load(schema, records("{'orderId':1,'seenAt':2,'x':1}", "{'orderId':1,'seenAt':3}"), END);
+        store.configure("{'keys':'order_id'}");
+        store.run("", "--replay-rejects").succeeded();
+        assertThat(store.rows("SELECT seen_at FROM t")).containsExactly("3");
+    }
+
+    @Test
+    void aReplayBringsBackNothingThatALaterExtractOutdated() {
+        String keyless = schema("id:integer");
+        store.load(ofStream("u", keyless, record("{'id':0}"), activate(1)));
+        contract("{'tables':'discard_row','columns':'discard_row'}");
+        for (int version = 2; version <= 3; version++) {
+            store.load(
+                    KEYED,
+                    record("{'id':1,'n':1}"),
+                    ofStream("u", keyless, records("{'id':0}", "{'id':1,'x':1}"), activate(version)));
+        }
+        store.configure("{}");
+        store.load(KEYED, record("{'id':1,'n':2}"));
+        replay();
+        assertThat(store.value("SELECT n, (SELECT count(*) FROM u) FROM t")).isEqualTo("2|2");
+    }
+
+    @Test
     void theRecordsOfADiscardedTableCanBeReplayed() {
         contract("{'tables':'discard_row'}");
         store.load(KEYED, FIRST, record("{'id':1,'n':2}"));
@@ -158,6 +189,7 @@ abstract class ContractsSuite extends Suite<SqlStore> {
         store.configure("{'load_method':'replace','schema_contract':{'columns':'discard_row'}}");
         store.load(ours(KEYED), FIRST, END);
         store.tryLoad(ours(KEYED), record("{'id':2,'x':1}"), END).failedNaming("Every record", "keeps its old rows");
+        store.tryLoad(KEYED, record("{'id':2,'x':1}"), activate(1), state("{}")).failedNaming("Every record");
         assertThat(store.rows("SELECT id FROM t")).containsExactly("1");
     }
 

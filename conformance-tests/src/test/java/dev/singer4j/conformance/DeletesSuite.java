@@ -2,6 +2,7 @@ package dev.singer4j.conformance;
 
 import static dev.singer4j.conformance.Messages.END;
 import static dev.singer4j.conformance.Messages.activate;
+import static dev.singer4j.conformance.Messages.ofStream;
 import static dev.singer4j.conformance.Messages.ours;
 import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.records;
@@ -100,6 +101,32 @@ abstract class DeletesSuite extends Suite<SqlStore> {
     }
 
     @Test
+    void aLeadingActivationThatIsRepeatedForEachParentIsNoProof() {
+        store.configure("{'hard_delete':true}");
+        store.load(KEYED, activate(1), with(BOTH, "{'version':1}"));
+        store.load(KEYED, activate(2), with(ONE, "{'version':2}"), KEYED, activate(2));
+        assertThat(rows()).isEqualTo("A B");
+        store.load(KEYED, activate(3), with(ONE, "{'version':3}"), activate(3));
+        assertThat(rows()).isEqualTo("A");
+    }
+
+    @Test
+    void rejectsThatCannotBeMatchedHoldBackRetirement() {
+        store.configure(
+                "{'hard_delete':true,'on_bad_record':'quarantine','schema_contract':{'columns':'discard_row'}}");
+        store.load(snapshot(KEYED), BOTH, END);
+        store.load(snapshot(KEYED), ONE, record("{'id':'2'}"), END);
+        store.load(snapshot(KEYED), record("{'renamed':1}"), END);
+        assertThat(rows()).isEqualTo("A B");
+        store.load(snapshot(KEYED), ONE, record("{'id':null}"), END);
+        assertThat(rows()).isEqualTo("A");
+
+        store.load(ofStream("u", schema("id:integer"), ONE, activate(1)));
+        store.load(ofStream("u", schema("id:integer"), record("{'new':1}"), activate(2)));
+        assertThat(store.rows("SELECT v FROM u")).containsExactly("A");
+    }
+
+    @Test
     void anIncrementalRunsUnchangedVersionRetiresNothing() {
         store.configure("{'trust_end_of_input':true}");
         store.load(KEYED, activate(7), with(BOTH, "{'version':7}"));
@@ -143,6 +170,8 @@ abstract class DeletesSuite extends Suite<SqlStore> {
                         "{'id':1," + DELETED + "}",
                         "{'id':3," + DELETED + "}",
                         "{'id':3,'v':'C'}",
+                        "{'id':7,'v':'G'}",
+                        "{'id':7,'_sdc_deleted_at':1767225600}",
                         "{'id':4,'v':'D','_sdc_deleted_at':''}",
                         "{'id':5,'v':'E','_sdc_deleted_at':0}",
                         "{'id':6,'v':'F','_sdc_deleted_at':'false'}"));

@@ -142,6 +142,48 @@ abstract class MethodsSuite extends Suite<SqlStore> {
     }
 
     @Test
+    void aGroupThatMayBeIncompleteIsReadAgain() {
+        store.configure("{'merge_key':'day'}");
+        String state = "{'bookmarks':{'t':{'n':1}}}";
+        assertThat(store.load(KEYLESS, record("{'day':1}"), state(state)).err()).contains("trust_end_of_input");
+        assertThat(store.state()).isEqualTo(json("{'bookmarks':{}}"));
+        store.load(ours(KEYLESS), record("{'day':1}"), end(state));
+        assertThat(store.state()).isEqualTo(json(state));
+
+        String byCursor = with(KEYLESS, "{'bookmark_properties':['at']}");
+        store.tryLoad(resumed(byCursor, state), record("{'day':1}"), end(state))
+                .failedNaming("merge_key", "--print-state");
+        store.load(ours(byCursor), record("{'day':1}"), end(state));
+        assertThat(store.state()).isEqualTo(json("{'bookmarks':{}}"));
+    }
+
+    @Test
+    void dedupSortDoesNotDependOnTheMachinesZone() {
+        store.configure("{'dedup_sort':'at'}");
+        String schema = schema("id:integer v:string at:date-time", "id");
+        store.load(
+                schema,
+                records(
+                        "{'id':1,'v':'A','at':'2026-11-01T04:45:00Z'}",
+                        "{'id':2,'v':'old','at':'0001-01-01T00:00:00Z'}"));
+        Executables.write(
+                store.folder.resolve("input"),
+                schema + "\n"
+                        + records(
+                                "{'id':1,'v':'old','at':'2026-11-01T04:40:00Z'}",
+                                "{'id':2,'v':'B','at':'2026-01-01T00:00:00Z'}"));
+        store.shell("$TARGET <input").succeeded();
+        assertThat(values()).isEqualTo("A B");
+    }
+
+    @Test
+    void aStateThatMixesReplacedAndAppendedStreamsIsRefused() {
+        store.configure("{'streams':{'t':{'load_method':'replace'}}}");
+        store.tryLoad(KEYLESS, FIRST, ofStream("u", KEYLESS, FIRST), state("{'since':5}"))
+                .failedNaming("'t'", "'u'", "state_id");
+    }
+
+    @Test
     void withAKeyAndAMergeKeyEitherMatchReplaces() {
         store.configure("{'merge_key':['day']}");
         store.load(KEYED, records("{'id':1,'day':1,'v':'a'}", "{'id':2,'day':2,'v':'b'}", "{'id':3,'day':2,'v':'c'}"));

@@ -92,6 +92,15 @@ abstract class StateSuite extends Suite<Store> {
     }
 
     @Test
+    void aPositionOutsideTheBookmarksSurvivesOtherTapsButNotItsOwn() {
+        store.load(KEYLESS, state("{'since':1,'offset':5}"));
+        store.load(ofStream("u", KEYLESS), state("{'u':2}"), state("null"));
+        assertThat(store.state()).isEqualTo(json("{'since':1,'offset':5,'u':2}"));
+        store.load(KEYLESS, state("{'since':3}"));
+        assertThat(store.state()).isEqualTo(json("{'since':3,'u':2}"));
+    }
+
+    @Test
     void appendingFromAnyOtherBookmarkIsRefused() {
         store.load(ours(KEYLESS), ROW, end(ONE));
         store.load(resumed(KEYLESS, ONE), ROW, end(TWO));

@@ -9,6 +9,7 @@ import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.records;
 import static dev.singer4j.conformance.Messages.resumed;
 import static dev.singer4j.conformance.Messages.schema;
+import static dev.singer4j.conformance.Messages.snapshot;
 import static dev.singer4j.conformance.Messages.state;
 import static dev.singer4j.conformance.Messages.with;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -129,6 +130,25 @@ abstract class UpkeepSuite extends Suite<SqlStore> {
         store.tryLoad(KEYED, record("{'id':2}"), state(STATE)).failedNaming("dropped", "--print-state");
         store.load(KEYED, ROW, record("{'id':2}"), state(STATE));
         assertThat(store.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aReloadClearsTheBookmarksOfEveryPipelineThatSharesTheTable() {
+        store.load(ours(KEYED), ROW, end(STATE));
+        store.execute("DROP TABLE t");
+        store.configure("{'state_id':'other'}");
+        store.load(ours(KEYED), ROW, end(STATE));
+        store.configure("{}");
+        assertThat(store.state()).isEqualTo(json("{'bookmarks':{}}"));
+    }
+
+    @Test
+    void noStreamNameClashesWithTheEnginesAliasesOrIndexes() {
+        store.configure("{'load_method':'scd2'}");
+        String end = with(END, "{'x-singer4j':{'finished':['k'],'end':true}}");
+        store.load(ofStream("k", snapshot(KEYED), ROW, record("{'id':2}")), ofStream("k__l_pkey", KEYED), end);
+        store.load(ofStream("k", snapshot(KEYED), ROW), end);
+        assertThat(store.rows("SELECT id FROM k WHERE _valid_to IS NULL")).containsExactly("1");
     }
 
     @Test

@@ -161,6 +161,23 @@ abstract class ValuesSuite extends Suite<SqlStore> {
     }
 
     @Test
+    void anAwkwardFirstValueDoesNotSpoilItsColumn() {
+        store.configure("{'max_nesting':0}");
+        store.load(
+                schema("id:integer", "id"),
+                records("{'id':1,'v':NaN}", "{'id':2,'v':1.5}", "{'id':3,'v':{'a':1e200000}}"));
+        assertThat(cells().get(1)).isEqualTo("v=1.5");
+        assertThat(cells().get(2)).containsIgnoringCase("1e+200000");
+    }
+
+    @Test
+    void equalDecimalsAreOneKey() {
+        store.load(schema("id:singer.decimal", "id"), record("{'id':'1.5'}"));
+        store.load(schema("id:singer.decimal", "id"), record("{'id':'1.50'}"));
+        assertThat(store.rows("SELECT id, _load_id FROM t")).containsExactly("1.5|2");
+    }
+
+    @Test
     void decimalsSentAsTextStayExact() {
         loadValues("singer.decimal", "'12345678901234567890.000000001'", "'1E+3'", "'NaN'");
         assertThat(cells()).containsExactly("v=12345678901234567890.000000001", "v=1000", "v__v_text=NaN");

@@ -29,7 +29,7 @@ final class Bookkeeping {
     static final SqlTable REJECTS = table(
             "rejects",
             "reject_id integer, load_id integer, stream text, line integer, action text, reason text, record text,"
-                    + " record_version integer, key_fields text, key_hash integer, row_id integer, superseded boolean");
+                    + " record_version integer, rules text, key_hash integer, row_id integer, superseded boolean");
     static final SqlTable TOMBSTONES = table("tombstones", "table_name text, key_hash integer, sort_value text");
 
     private Bookkeeping() {}
@@ -91,6 +91,16 @@ final class Bookkeeping {
                 stateId,
                 Json.text(checkpoint.state()),
                 Json.text(checkpoint.streams()));
+    }
+
+    /** Clears a stream's position under every {@code state_id}, since several may load its table. */
+    static void forgetPositions(Database db, String stream, long loadId) {
+        for (String stateId : db.query("SELECT state_id FROM " + db.name(STATE), row -> row.getString(1))) {
+            Checkpoint stored = checkpoint(db, stateId);
+            if (stored.streams().has(stream)) {
+                store(db, stateId, stored.without(stream::equals), loadId);
+            }
+        }
     }
 
     /** A row of one of these tables, from plain Java values. */

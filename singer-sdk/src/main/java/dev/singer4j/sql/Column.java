@@ -1,5 +1,6 @@
 package dev.singer4j.sql;
 
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,9 @@ final class Column {
     /** Whether the type came from a value. Only a schema can say that a text is a number, or that a zoneless time is UTC. */
     boolean inferred;
 
+    /** Whether rows are found by it, so that equal decimals must be spelled alike. */
+    boolean identifies;
+
     private TypeMapping.Encoder encoder;
 
     Column(String name, Role role, List<String> path, int index, ColumnType type, Dialect dialect) {
@@ -62,6 +66,9 @@ final class Column {
     @Nullable
     Object fit(JsonNode value) {
         Object typed = read(value);
+        if (typed instanceof BigDecimal decimal && identifies && type.equals(ColumnType.DECIMAL)) {
+            typed = decimal.stripTrailingZeros();
+        }
         return typed == null ? null : encoder.encode(typed);
     }
 

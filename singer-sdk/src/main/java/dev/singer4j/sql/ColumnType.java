@@ -137,7 +137,7 @@ public record ColumnType(Family family, int precision, int scale) {
             case BOOLEAN -> value.isBoolean() ? value.booleanValue() : null;
             case INTEGER -> value.isInt() || value.isLong() ? (Object) value.longValue() : asLong(exact(value));
             case NUMBER -> number(value);
-            case DECIMAL -> sized(value.isString() ? bounded(Kind.decimal(value.stringValue())) : exact(value));
+            case DECIMAL -> sized(value.isString() ? unpadded(value.stringValue()) : exact(value));
             case TEXT -> read(value);
             case DATE -> value.isString() ? Temporals.date(value.stringValue()) : null;
             case TIME -> value.isString() ? Temporals.time(value.stringValue()) : null;
@@ -161,11 +161,6 @@ public record ColumnType(Family family, int precision, int scale) {
     /** As {@link #read}, for a type that the user chose: 7 and "7" then count as the same, but "007" does not. */
     @Nullable
     Object readChosen(JsonNode value) {
-        if (family == Family.DECIMAL
-                && value.isString()
-                && PADDED.matcher(value.stringValue()).lookingAt()) {
-            return null;
-        }
         Object direct = read(value);
         if (direct != null || value.isContainer()) {
             return direct;
@@ -186,6 +181,10 @@ public record ColumnType(Family family, int precision, int scale) {
             return value.longValue();
         }
         return Json.isNonFinite(value) ? (Object) value.doubleValue() : exact(value);
+    }
+
+    private static @Nullable BigDecimal unpadded(String text) {
+        return PADDED.matcher(text).lookingAt() ? null : bounded(Kind.decimal(text));
     }
 
     private static @Nullable BigDecimal exact(JsonNode value) {

@@ -166,7 +166,7 @@ final class Database implements AutoCloseable {
             parts.add(definition(column) + (primaryKey.contains(column.name()) ? " NOT NULL" : ""));
         }
         if (!primaryKey.isEmpty() && dialect.capabilities().usesIndexes()) {
-            parts.add("PRIMARY KEY (" + SqlTable.quote(primaryKey) + ")");
+            parts.add("CONSTRAINT " + indexName() + " PRIMARY KEY (" + SqlTable.quote(primaryKey) + ")");
         }
         String what = table.temporary() ? "TEMPORARY TABLE " + SqlTable.quote(table.name()) : "TABLE " + name(table);
         execute("CREATE " + what + " (" + parts + ")" + options);
@@ -184,11 +184,15 @@ final class Database implements AutoCloseable {
     /** SQLite allows no schema on the table here, so each dialect's connection finds its tables without one. */
     void index(String table, List<String> columns, boolean unique, String where) {
         if (dialect.capabilities().usesIndexes()) {
-            String name = Naming.BOOKKEEPING + "index_"
-                    + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-            execute("CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + name + " ON " + SqlTable.quote(table) + " ("
-                    + SqlTable.quote(columns) + ")" + (where.isEmpty() ? "" : " WHERE " + where));
+            execute("CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + indexName() + " ON " + SqlTable.quote(table)
+                    + " (" + SqlTable.quote(columns) + ")" + (where.isEmpty() ? "" : " WHERE " + where));
         }
+    }
+
+    /** Indexes share their names with tables, and outlive the renaming of their own. */
+    private static String indexName() {
+        return Naming.BOOKKEEPING + "index_"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     }
 
     /** A table that lives as long as the connection. */

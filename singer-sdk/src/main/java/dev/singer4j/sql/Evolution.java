@@ -96,7 +96,7 @@ final class Evolution {
     }
 
     private boolean widen(Table table, Column base, JsonNode value) {
-        if (base.fit(value) != null) {
+        if (!value.isContainer() && base.fit(value) != null) {
             return true;
         }
         for (ColumnType wider : base.chosen ? List.<ColumnType>of() : types.widerTypes(base.type, value)) {

@@ -3,7 +3,11 @@ package dev.singer4j.sql;
 import dev.singer4j.schema.ContentHash;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** The encoded values that identify a row, compared as the database compares them. */
 final class Key {
@@ -23,6 +27,14 @@ final class Key {
                             : ContentHash.of(comparable(value).toString()));
         }
         hash = combined;
+    }
+
+    /** Empty if a value does not fit its column. */
+    static Optional<Key> of(List<Column> columns, List<JsonNode> fields) {
+        Object[] values = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).fit(fields.get(i)))
+                .toArray();
+        return Arrays.asList(values).contains(null) ? Optional.empty() : Optional.of(new Key(values));
     }
 
     private static Object comparable(Object value) {

@@ -85,9 +85,7 @@ abstract class KeyedWriter {
         boolean history = layout.identity == Layout.Identity.HISTORY;
         // CROSS JOIN makes SQLite walk the stage and probe the table; the others plan it like any join.
         String sql = "SELECT s." + Column.POSITION + ", " + (history ? "t." + Column.ROW_HASH : "0")
-                + sorts.stream()
-                        .map(column -> ", t." + SqlTable.quote(column.name))
-                        .collect(joining())
+                + sorts.stream().map(column -> ", " + readable(column)).collect(joining())
                 + " FROM " + stage + " s CROSS JOIN " + db.name(layout.root().name) + " t WHERE "
                 + Database.equal("t", "s", Column.names(keys))
                 + (history ? " AND t." + Column.VALID_TO + " IS NULL" : "");
@@ -97,12 +95,16 @@ abstract class KeyedWriter {
             entry.storedHash = row.getLong(2);
             for (int i = 0; i < sorts.size() && entry.sort == null; i++) {
                 Object value = row.getObject(3 + i);
-                entry.sort = value == null
-                        ? null
-                        : sortValue(value instanceof Number ? value.toString() : row.getString(3 + i));
+                entry.sort = value == null ? null : sortValue(value.toString());
             }
             return entry;
         });
+    }
+
+    /** A driver may shift a time through the machine's zone, and a database may round a number that it prints. */
+    private static String readable(Column column) {
+        String value = "t." + SqlTable.quote(column.name);
+        return column.type.equals(ColumnType.NUMBER) ? value : "CAST(" + value + " AS TEXT)";
     }
 
     static @Nullable CursorValue sortValue(String text) {

@@ -9,14 +9,17 @@ import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Names;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
-/** How one stream is to be loaded, from its settings and its SCHEMA. Field names are the source's. */
+/** How one stream is to be loaded, from its settings and its SCHEMA. Field names are the source's.
+ *
+ * @param skipsUnchangedRows whether the tap, when it resumes, leaves out rows by their cursor
+ */
 record LoadRules(
         StreamSettings settings,
         LoadMethod method,
@@ -24,12 +27,14 @@ record LoadRules(
         List<String> mergeKey,
         Optional<String> dedupSort,
         Contract contract,
-        boolean snapshot) {
+        boolean snapshot,
+        boolean skipsUnchangedRows,
+        ObjectNode hints) {
 
     /** Without a SCHEMA, a stream keeps the identity that its table has. */
     static LoadRules of(Config config, StreamHeader header, Optional<Layout> stored) {
-        StreamSettings settings = StreamSettings.of(
-                config, header.name(), header.marker().map(StreamMarker::hints).orElseGet(Json::object));
+        ObjectNode hints = header.marker().map(StreamMarker::hints).orElseGet(Json::object);
+        StreamSettings settings = StreamSettings.of(config, header.name(), hints);
         Set<String> declared = header.schema()
                 .map(schema -> FieldType.parse(schema.schema()).fields().keySet())
                 .orElse(Set.of());
@@ -44,9 +49,11 @@ record LoadRules(
                 .or(() -> header.schema().map(SchemaMessage::keyProperties))
                 .or(() -> stored.map(layout -> layout.keys))
                 .orElse(List.of());
-        List<String> mergeKey = settings.find(LoadSettings.MERGE_KEY).orElse(List.of()).stream()
-                .map(field)
-                .toList();
+        // Groups that the keys already make single rows need no removal.
+        List<String> mergeKey = settings.find(LoadSettings.MERGE_KEY)
+                .map(names -> names.stream().map(field).toList())
+                .filter(names -> keys.isEmpty() || !names.containsAll(keys))
+                .orElse(List.of());
         boolean snapshot = header.marker().map(StreamMarker::snapshot).orElse(false) && !header.resumed();
         boolean keptHistory = header.schema().isEmpty()
                 && stored.filter(layout -> layout.identity == Layout.Identity.HISTORY)
@@ -64,7 +71,12 @@ record LoadRules(
                 mergeKey,
                 settings.find(LoadSettings.DEDUP_SORT).map(field),
                 Contract.of(settings),
-                snapshot);
+                snapshot,
+                header.tap().isPresent()
+                        && header.schema()
+                                .filter(schema -> !schema.bookmarkProperties().isEmpty())
+                                .isPresent(),
+                hints);
         rules.check(header);
         return rules;
     }
@@ -79,15 +91,15 @@ record LoadRules(
             throw new ConfigException("Stream '" + header.name() + "' has a merge_key, which append would ignore; set "
                     + own + "load_method to merge.");
         }
-        List<String> cursor =
-                header.schema().map(SchemaMessage::bookmarkProperties).orElse(List.of());
-        if (header.tap().isPresent()
-                && !Collections.disjoint(mergeKey, cursor)
-                && !mergeKey.containsAll(keys.isEmpty() ? List.of("") : keys)) {
-            throw new ConfigException("Stream '" + header.name()
-                    + "' has its cursor in merge_key, but a resumed tap sends only the changed rows of the"
-                    + " bookmark's group, and the others would be removed; use keys instead.");
-        }
+    }
+
+    /** What a replay needs in place of the SCHEMA. */
+    ObjectNode toJson() {
+        ObjectNode json = Json.object().set("keys", Json.array(keys)).set("hints", hints);
+        return json.set(
+                "fields",
+                Json.array(Stream.concat(requiredFields().stream(), dedupSort.stream())
+                        .toList()));
     }
 
     Layout.Identity identity() {

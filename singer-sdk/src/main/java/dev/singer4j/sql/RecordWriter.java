@@ -40,6 +40,9 @@ final class RecordWriter {
     private Set<Column> declaredColumns;
     private @Nullable Column versionColumn;
     private Batch batch = new Batch();
+    private boolean identifiedAny;
+    private boolean rejectedAny;
+    private boolean hasUnknownKeys;
 
     /** The layout must have a column for each required field. */
     RecordWriter(
@@ -59,6 +62,7 @@ final class RecordWriter {
         this.startedEmpty = startedEmpty;
         requiredFields = rules.requiredFields();
         requiredColumns = layout.columns(requiredFields);
+        requiredColumns.forEach(column -> column.identifies = true);
         keyColumns = layout.keyColumns();
         groupColumns =
                 rules.method() == LoadMethod.REPLACE || work.replaying ? List.of() : layout.columns(rules.mergeKey());
@@ -104,7 +108,8 @@ final class RecordWriter {
     }
 
     static String missingKey(String field) {
-        return "has no value in its key field '" + field + "'";
+        return "has no value in its key field '" + field + "'"
+                + (field.contains(".") || field.contains(Naming.SEPARATOR) ? " (a key cannot be a nested field)" : "");
     }
 
     /** Writes a record that has no {@link #keyFault}, and returns whether any of it was loaded. */
@@ -136,9 +141,10 @@ final class RecordWriter {
         int bytes = built.bytes;
         if (!action.isEmpty()) {
             Object rowId = key == null ? row[requireNonNull(layout.root().rowId).index] : null;
-            bytes += rejects.add(message, action, outcome.reason(), rules.keys(), key, rowId);
+            bytes += rejects.add(message, action, outcome.reason(), rules, key, rowId);
         }
         work.holding(bytes);
+        identifiedAny = true;
         return true;
     }
 
@@ -147,11 +153,13 @@ final class RecordWriter {
         if (layout.identity == Layout.Identity.HISTORY) {
             row[layout.root().column(Column.ROW_HASH).index] = RowHash.of(layout.root(), record);
         }
-        // With dedup_sort a replay is ordered by value, so a later arrival does not outdate a reject.
-        if (rules.dedupSort().isEmpty()) {
+        Change.Action action = actionOf(record, row);
+        // With dedup_sort a replay is ordered by value, so only a delete that names no time outdates a reject.
+        if (rules.dedupSort().isEmpty()
+                || (action != Change.Action.WRITE
+                        && !record.hasNonNull(rules.dedupSort().get()))) {
             rejects.supersede(key);
         }
-        Change.Action action = actionOf(record, row);
         boolean isNew = startedEmpty && seenKeys.add(key);
         if (isNew && action == Change.Action.WRITE) {
             batch.inserts.add(built.rows, built.tables, 0);
@@ -164,10 +172,14 @@ final class RecordWriter {
         }
     }
 
-    /** Only a time in {@code _sdc_deleted_at} marks a delete; false, 0 and "" do not. */
+    /** A time, true or a positive number in {@code _sdc_deleted_at} marks a delete; false, 0 and other texts do not. */
     private Change.Action actionOf(ObjectNode record, Object[] row) {
         JsonNode marker = record.get(Metadata.DELETED_AT.field);
-        Instant time = marker != null && marker.isString() ? Temporals.instant(marker.stringValue()) : null;
+        if (marker == null) {
+            return Change.Action.WRITE;
+        }
+        boolean untimed = marker.booleanValue(false) || (marker.isNumber() && marker.doubleValue(0) > 0);
+        Instant time = untimed ? work.run.startedAt : Temporals.instant(marker.stringValue(""));
         if (time == null) {
             return Change.Action.WRITE;
         }
@@ -185,15 +197,24 @@ final class RecordWriter {
 
     /** Keeps a record that is not loaded at all. Its stored row, if it has one, still counts as present. */
     void reject(RecordMessage message, OptionalLong version, String action, String reason) {
+        List<JsonNode> values = layout.keys.stream().map(message.record()::path).toList();
         Key key = null;
-        if (!keyColumns.isEmpty() && keyFault(message.record()).isEmpty()) {
-            addVersionColumn(version);
-            key = new Key(keyColumns.stream()
-                    .map(column -> column.fit(message.record().path(column.path.get(0))))
-                    .toArray());
-            batch.rejected.add(new Change(key, List.of(), List.of(), Change.Action.WRITE, null, version));
+        if (!values.isEmpty() && values.stream().noneMatch(Json::isAbsent)) {
+            key = Key.of(keyColumns, values).orElse(null);
+            hasUnknownKeys |= key == null;
         }
-        work.holding(rejects.add(message, action, reason, rules.keys(), key, null));
+        if (key != null) {
+            addVersionColumn(version);
+            batch.rejected.add(new Change(key, List.of(), List.of(), Change.Action.WRITE, null, version));
+            identifiedAny = true;
+        }
+        work.holding(rejects.add(message, action, reason, rules, key, null));
+        rejectedAny = true;
+    }
+
+    /** Whether rejected records may stand for stored rows that cannot be found, so that no row is known to be absent. */
+    boolean hidesPresentRows() {
+        return hasUnknownKeys || (rejectedAny && !identifiedAny);
     }
 
     private void addVersionColumn(OptionalLong version) {

@@ -61,7 +61,7 @@ final class Rejects {
             RecordMessage message,
             String action,
             String reason,
-            List<String> keyFields,
+            LoadRules rules,
             @Nullable Key key,
             @Nullable Object rowId) {
         String record = Json.exactText(message.record());
@@ -76,7 +76,7 @@ final class Rejects {
                 "The record " + reason + ".",
                 record,
                 message.version().isPresent() ? message.version().getAsLong() : null,
-                Json.text(Json.array(keyFields)),
+                Json.text(rules.toJson()),
                 key == null ? null : key.hash,
                 rowId,
                 false);
@@ -103,6 +103,11 @@ final class Rejects {
     /** A complete extract has said the last word on every record that earlier loads rejected. */
     void supersedeEarlierLoads() {
         markSuperseded("load_id <> " + run.id);
+    }
+
+    /** An activation has done the same for the records of every other version. */
+    void supersedeOtherVersions(long version) {
+        markSuperseded("(record_version <> " + version + " OR (record_version IS NULL AND load_id <> " + run.id + "))");
     }
 
     private void markSuperseded(String condition) {

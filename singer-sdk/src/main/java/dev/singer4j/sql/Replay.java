@@ -14,13 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Loads the records in {@code _singer_rejects} under the present settings. Those that still do not fit are kept. */
 final class Replay {
     private static final int PAGE_ROWS = 500;
 
-    private record Reject(long id, RecordMessage message, List<String> keys, Optional<Long> rowId) {}
+    private record Reject(long id, RecordMessage message, JsonNode rules, Optional<Long> rowId) {}
 
     private final SqlDestination destination;
     private final TargetContext context;
@@ -67,7 +68,7 @@ final class Replay {
                                         : OptionalLong.of(row.getLong("record_version")),
                                 Optional.empty(),
                                 row.getLong("line")),
-                        Json.texts(Json.parse(row.getString("key_fields"))),
+                        Json.parse(row.getString("rules")),
                         row.getObject("row_id") == null ? Optional.empty() : Optional.of(row.getLong("row_id"))));
     }
 
@@ -75,7 +76,7 @@ final class Replay {
         StreamLoad stream = streams.computeIfAbsent(
                 name,
                 unopened -> destination.open(
-                        header(name, rejects.get(rejects.size() - 1).keys())));
+                        header(name, rejects.get(rejects.size() - 1).rules())));
         stream.removeRows(rejects.stream()
                 .flatMap(reject -> reject.rowId().stream())
                 .map(id -> new Object[] {id})
@@ -84,8 +85,11 @@ final class Replay {
     }
 
     /** Stands in for the SCHEMA and the tap's hint, as of the last load. */
-    private StreamHeader header(String name, List<String> keys) {
-        ObjectNode hints = Json.object();
+    private StreamHeader header(String name, JsonNode rules) {
+        ObjectNode schema = Json.object();
+        Json.texts(rules.path("fields"))
+                .forEach(field -> schema.withObjectProperty("properties").putObject(field));
+        ObjectNode hints = rules.withObjectProperty("hints");
         destination
                 .checkpoint()
                 .methodOf(name)
@@ -94,6 +98,8 @@ final class Replay {
         StreamMarker marker =
                 new StreamMarker(Optional.empty(), false, Optional.of("rejects"), Optional.empty(), hints);
         return new StreamHeader(
-                name, Optional.of(new SchemaMessage(name, Json.object(), keys, List.of(), Optional.of(marker))));
+                name,
+                Optional.of(new SchemaMessage(
+                        name, schema, Json.texts(rules.path("keys")), List.of(), Optional.of(marker))));
     }
 }

@@ -17,6 +17,9 @@ final class Retirement {
     private static final String VERSION = Metadata.TABLE_VERSION.field;
     private static final String DELETED_AT = Metadata.DELETED_AT.field;
 
+    /** An alias that no stream's table can have. */
+    private static final String KEPT = Naming.BOOKKEEPING + "kept";
+
     private final Database db;
     private final Layout layout;
     private final LoadRun run;
@@ -70,8 +73,8 @@ final class Retirement {
     private String isKept(String also) {
         return kept == null
                 ? "1 = 0"
-                : "EXISTS (SELECT 1 FROM " + db.name(kept) + " k WHERE "
-                        + Database.equal("k", SqlTable.quote(layout.root().name), Column.names(layout.keyColumns()))
+                : "EXISTS (SELECT 1 FROM " + db.name(kept) + " " + KEPT + " WHERE "
+                        + Database.equal(KEPT, SqlTable.quote(layout.root().name), Column.names(layout.keyColumns()))
                         + also + ")";
     }
 
@@ -96,8 +99,10 @@ final class Retirement {
 
     /** Gives a version to this run's rows that came without one, so that activating it does not retire them. */
     void adoptVersion(long version) {
-        db.execute("UPDATE " + root() + " SET " + VERSION + " = " + version + " WHERE (" + VERSION + " IS NULL AND "
-                + Column.LOAD_ID + " = " + run.id + ") OR " + isKept(" AND k." + VERSION + " IS NULL"));
+        String unversioned = "(" + VERSION + " IS NULL AND " + Column.LOAD_ID + " = " + run.id + ") OR "
+                + isKept(" AND " + KEPT + "." + VERSION + " IS NULL");
+        db.execute("UPDATE " + root() + " SET " + VERSION + " = " + version + " WHERE (" + unversioned + ")"
+                + (keepsHistory() ? " AND " + Column.VALID_TO + " IS NULL" : ""));
     }
 
     static String ofOtherVersion(long version) {

@@ -2,6 +2,8 @@ package dev.singer4j.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.singer4j.DataException;
+import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.schema.FieldType;
 import java.util.List;
@@ -25,6 +27,9 @@ final class Shaper {
             @Nullable ObjectNode record) {
         static final Outcome WHOLE = new Outcome(false, Contract.Mode.EVOLVE, "", null);
     }
+
+    /** Each level of lists takes a pass for its table, and a few for its columns. */
+    private static final int MAX_PASSES = 2 * Json.MAX_DEPTH;
 
     private final Layout layout;
     private final LoadRules rules;
@@ -72,6 +77,7 @@ final class Shaper {
 
     private Outcome reshape(RecordMessage message) {
         Outcome outcome = Outcome.WHOLE;
+        int passes = 0;
         ObjectNode record = rules.contract().discards() ? message.record().deepCopy() : message.record();
         while (!builder.build(record)) {
             boolean pruned = false;
@@ -88,6 +94,10 @@ final class Shaper {
                 }
             }
             if (!pruned) {
+                if (++passes > MAX_PASSES) {
+                    throw new DataException(
+                            message.place() + " " + builder.needs.get(0).describe() + ", which no column can hold.");
+                }
                 writeOut.run();
                 evolution.meet(builder.needs, rules.requiredFields());
                 evolution.store();

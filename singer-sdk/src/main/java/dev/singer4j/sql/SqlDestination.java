@@ -1,7 +1,7 @@
 package dev.singer4j.sql;
 
 import dev.singer4j.DataException;
-import dev.singer4j.ExternalException;
+import dev.singer4j.SingerException;
 import dev.singer4j.config.Spelling;
 import dev.singer4j.target.Checkpoint;
 import dev.singer4j.target.Destination;
@@ -54,14 +54,23 @@ final class SqlDestination implements Destination {
     public StreamLoad open(StreamHeader header) {
         Optional<Registry.Found> found = work.registry.find(header.name());
         if (found.isPresent() && found.get().needsReload() && mayHaveResumed(header)) {
-            lostStreams.add(header.name());
-            throw new DataException("Stream '" + header.name() + "' has to be read from its start, because "
-                    + Adoption.loss(found.get())
-                    + "; its bookmark is now cleared, so run the tap again with the state from --print-state.");
+            throw mustStartOver(header, Adoption.loss(found.get()));
+        }
+        if (found.filter(Registry.Found::needsReload).isPresent()) {
+            Bookkeeping.forgetPositions(db, header.name(), work.run.id);
         }
         StreamLoad stream = new StreamLoad(work, header, found);
+        if (stream.needsWholeRead() && header.resumed()) {
+            throw mustStartOver(header, "a resumed tap sends only the changed rows of a merge_key group");
+        }
         work.streams.add(stream);
         return stream;
+    }
+
+    private DataException mustStartOver(StreamHeader header, String cause) {
+        lostStreams.add(header.name());
+        return new DataException("Stream '" + header.name() + "' has to be read from its start, because " + cause
+                + "; its bookmark is now cleared, so run the tap again with the state from --print-state.");
     }
 
     /** A tap without markers does not say where it started, so a stored position is assumed to have been used. */
@@ -69,7 +78,8 @@ final class SqlDestination implements Destination {
         if (header.marker().isPresent()) {
             return header.resumed();
         }
-        boolean alwaysWhole = initial.methodOf(header.name()).equals(Optional.of(LoadMethod.REPLACE));
+        boolean alwaysWhole = initial.needsWholeRead(header.name())
+                || initial.methodOf(header.name()).equals(Optional.of(LoadMethod.REPLACE));
         return !alwaysWhole && !initial.without(header.name()::equals).equals(initial);
     }
 
@@ -114,16 +124,10 @@ final class SqlDestination implements Destination {
     public void fail(String reason) {
         db.rollback();
         try {
-            if (!lostStreams.isEmpty()) {
-                Bookkeeping.store(
-                        db,
-                        context.stateId(),
-                        Bookkeeping.checkpoint(db, context.stateId()).without(lostStreams::contains),
-                        work.run.id);
-            }
+            lostStreams.forEach(stream -> Bookkeeping.forgetPositions(db, stream, work.run.id));
             work.run.markFailed(reason);
             db.commit();
-        } catch (ExternalException e) {
+        } catch (SingerException e) {
             context.log().debug("The failure could not be recorded; the next load will do that. " + e.getMessage());
         }
     }

@@ -49,7 +49,8 @@ public abstract class SqlTarget extends Target {
                 Optional<LoadMethod> method = StreamSettings.of(context.config(), stream, Json.object())
                         .find(LoadSettings.LOAD_METHOD)
                         .or(() -> checkpoint.methodOf(stream));
-                if (method.equals(Optional.of(LoadMethod.REPLACE))
+                if (checkpoint.needsWholeRead(stream)
+                        || method.equals(Optional.of(LoadMethod.REPLACE))
                         || registry.find(stream)
                                 .filter(Registry.Found::needsReload)
                                 .isPresent()) {

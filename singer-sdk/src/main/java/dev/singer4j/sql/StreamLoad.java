@@ -9,6 +9,7 @@ import dev.singer4j.schema.FieldType;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
 import dev.singer4j.target.StreamSink;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +44,8 @@ final class StreamLoad implements StreamSink {
     private OptionalLong lastRecordVersion = OptionalLong.empty();
     private OptionalLong awaitedVersion = OptionalLong.empty();
     private boolean activated;
+    private boolean describedSinceRecord;
+    private boolean unproven;
 
     StreamLoad(Workspace work, StreamHeader header, Optional<Registry.Found> found) {
         this.work = work;
@@ -58,6 +61,9 @@ final class StreamLoad implements StreamSink {
                 new Retirement(work.db, layout, work.run),
                 new Rejects(work.db, work.run, header.name(), work.rejectedKeys, work.replaying),
                 hints);
+        if (found.filter(Registry.Found::needsReload).isPresent() && !work.replaying) {
+            parts.rejects().supersedeEarlierLoads();
+        }
         header.tap().ifPresent(this::claim);
         refusedTable = !known && rules.contract().tables() != Contract.Mode.EVOLVE;
         if (refusedTable && rules.contract().tables() == Contract.Mode.FREEZE) {
@@ -160,6 +166,7 @@ final class StreamLoad implements StreamSink {
         LoadRules next = rulesFor(header);
         declared = declaredBy(header);
         changedSinceCommit = true;
+        describedSinceRecord = true;
         if (writer != null && next.keys().equals(rules.keys()) && next.method() == rules.method()) {
             writer.declare(declared);
             return;
@@ -200,6 +207,7 @@ final class StreamLoad implements StreamSink {
         anyRecord = true;
         changedSinceCommit = true;
         activated = false;
+        describedSinceRecord = false;
         lastRecordVersion = message.version().isPresent() ? message.version() : awaitedVersion;
         return lastRecordVersion;
     }
@@ -220,10 +228,26 @@ final class StreamLoad implements StreamSink {
     private void keep(RecordMessage message, String action, String reason) {
         OptionalLong version = received(message);
         if (writer == null) {
-            work.holding(parts.rejects().add(message, action, reason, rules.keys(), null, null));
+            work.holding(parts.rejects().add(message, action, reason, rules, keyWithoutTable(message.record()), null));
         } else {
             writer.reject(message, version, action, reason);
         }
+    }
+
+    /** The key that a record will have once its table exists, so that a later record can supersede it. */
+    private @Nullable Key keyWithoutTable(ObjectNode record) {
+        List<Column> columns = new ArrayList<>();
+        for (String field : rules.identity() == Layout.Identity.NONE ? List.<String>of() : rules.keys()) {
+            ColumnType type = keyType(field, record.path(field)).orElse(ColumnType.TEXT);
+            Column column = new Column(field, Column.Role.BASE, List.of(field), 0, type, work.db.dialect());
+            column.chosen = parts.hints().find(layout.root(), column.path).isPresent();
+            column.identifies = true;
+            columns.add(column);
+        }
+        return columns.isEmpty()
+                ? null
+                : Key.of(columns, rules.keys().stream().map(record::path).toList())
+                        .orElse(null);
     }
 
     /** Removes the rows that hold parts of records which are about to be replayed whole. */
@@ -242,8 +266,14 @@ final class StreamLoad implements StreamSink {
         if (!rules.settings().get(LoadSettings.ACTIVATE_VERSION)) {
             return;
         }
-        boolean followsItsRecords = anyRecord && !activated && lastRecordVersion.orElse(version) == version;
+        // The Meltano SDK starts each parent's children with the SCHEMA and the same activation again.
+        boolean restarts = describedSinceRecord && awaitedVersion.equals(OptionalLong.of(version));
+        boolean followsItsRecords =
+                anyRecord && !activated && !restarts && lastRecordVersion.orElse(version) == version;
         if (followsItsRecords) {
+            if (replaces()) {
+                checkReplacement(true);
+            }
             retireOtherVersions(version);
             activated = true;
         }
@@ -256,9 +286,18 @@ final class StreamLoad implements StreamSink {
             parts.retirement().adoptVersion(version);
             retire(writer, Retirement.ofOtherVersion(version));
         }
+        writeOut();
+        parts.rejects().supersedeOtherVersions(version);
     }
 
     private void retire(RecordWriter open, String condition) {
+        if (open.hidesPresentRows()) {
+            work.run
+                    .log()
+                    .warn("Stream '" + layout.stream
+                            + "' has rejected records that cannot be matched to stored rows, so no row was retired.");
+            return;
+        }
         if (!rules.removesRetired() && layout.identity != Layout.Identity.HISTORY) {
             open.addMetadata(Metadata.DELETED_AT);
         }
@@ -275,6 +314,13 @@ final class StreamLoad implements StreamSink {
     @Override
     public void finish(boolean proven) {
         writeOut();
+        unproven = !proven && !activated && !work.replaying;
+        if (unproven && replacesGroups()) {
+            work.run
+                    .log()
+                    .warn("Nothing proves that the tap finished the last merge_key group of stream '" + layout.stream
+                            + "', so the next run reads it from its start; " + PROOF + ".");
+        }
         if (replaces()) {
             checkReplacement(proven || activated);
         }
@@ -373,6 +419,16 @@ final class StreamLoad implements StreamSink {
     public LoadMethod usualMethod() {
         boolean chosen = rules.settings().find(LoadSettings.LOAD_METHOD).isPresent();
         return rules.method() == LoadMethod.REPLACE && !chosen ? LoadMethod.APPEND : rules.method();
+    }
+
+    private boolean replacesGroups() {
+        return !rules.mergeKey().isEmpty() && rules.method() != LoadMethod.REPLACE;
+    }
+
+    /** A run that brought only the rest of a group would remove the first part. */
+    @Override
+    public boolean needsWholeRead() {
+        return replacesGroups() && (rules.skipsUnchangedRows() || unproven);
     }
 
     Layout layout() {

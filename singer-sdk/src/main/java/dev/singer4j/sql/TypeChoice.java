@@ -13,7 +13,7 @@ final class TypeChoice {
         this.dialect = dialect;
     }
 
-    /** The plainest type that gives the value back equal. Only a base column takes a text for a time. */
+    /** The plainest type that gives the value back equal. A base column is never raw, and only it takes a text for a time. */
     ColumnType typeFor(JsonNode value, boolean base) {
         Kind kind = Kind.of(value);
         List<ColumnType> candidates;
@@ -30,7 +30,7 @@ final class TypeChoice {
                 return type;
             }
         }
-        return ColumnType.RAW;
+        return base ? ColumnType.of(kind) : ColumnType.RAW;
     }
 
     /** The types that a column of whole numbers could widen to for this value, the narrowest first. */

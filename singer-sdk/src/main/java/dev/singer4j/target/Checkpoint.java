@@ -1,12 +1,19 @@
 package dev.singer4j.target;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.state.Bookmarks;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -19,24 +26,34 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
     private static final String TAP = "tap";
     private static final String METHOD = "load_method";
     private static final String BOOKMARK = "bookmark";
+    private static final String WHOLE = "read_whole";
+    private static final String STATE_KEYS = "state_keys";
+    private static final List<String> SHARED_KEYS = List.of(Bookmarks.KEY, "currently_syncing");
 
     public static Checkpoint empty() {
         return new Checkpoint(Json.object(), Json.object());
     }
 
-    Checkpoint withStream(StreamHeader header, LoadMethod method) {
-        ObjectNode entry = Json.object().put(METHOD, method.word());
+    Checkpoint withStream(StreamHeader header, StreamSink sink) {
+        ObjectNode entry = Json.object().put(METHOD, sink.usualMethod().word());
         header.tap().or(() -> tapOf(header.name())).ifPresent(tap -> entry.put(TAP, tap));
         header.marker().flatMap(StreamMarker::bookmark).ifPresent(key -> entry.put(BOOKMARK, key));
+        if (sink.needsWholeRead()) {
+            entry.put(WHOLE, true);
+        }
+        if (streams.path(header.name()).has(STATE_KEYS)) {
+            entry.set(STATE_KEYS, streams.get(header.name()).get(STATE_KEYS));
+        }
         return new Checkpoint(state, Json.object().setAll(streams).set(header.name(), entry));
     }
 
     /**
-     * Takes in a tap's state, and keeps the stored bookmarks of other streams: the tap's copies of those may be stale.
+     * Takes in a tap's state, and keeps what is stored for other streams: the tap's copies of that may be stale.
      *
+     * @param announced the streams of this run
      * @param owned says whether a key under {@code bookmarks} is this run's to set
      */
-    Checkpoint withState(JsonNode incoming, Predicate<String> owned) {
+    Checkpoint withState(JsonNode incoming, Set<String> announced, Predicate<String> owned) {
         JsonNode bookmarks = incoming.path(Bookmarks.KEY);
         if (!(incoming instanceof ObjectNode object) || !(bookmarks.isObject() || Json.isAbsent(bookmarks))) {
             return new Checkpoint(incoming, streams);
@@ -47,7 +64,33 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
                 merged.withObjectProperty(Bookmarks.KEY).set(key, bookmark);
             }
         });
-        return new Checkpoint(merged, streams);
+        Set<String> own = stateKeysOf(announced::contains);
+        for (String key : stateKeysOf(stream -> !announced.contains(stream))) {
+            if (state.has(key) && !merged.has(key) && !own.contains(key) && !announced.isEmpty()) {
+                merged.set(key, state.get(key));
+            }
+        }
+        ArrayNode keys = Json.array(object.propertyNames().stream()
+                .filter(key -> !SHARED_KEYS.contains(key))
+                .toList());
+        ObjectNode noted = streams.deepCopy();
+        announced.stream()
+                .filter(stream -> tapOf(stream).isEmpty())
+                .forEach(stream -> noted.withObjectProperty(stream).set(STATE_KEYS, keys));
+        return new Checkpoint(merged, noted);
+    }
+
+    /** The top-level keys in which other projects' taps last kept the state of some streams. */
+    private Set<String> stateKeysOf(Predicate<String> which) {
+        return streams.propertyNames().stream()
+                .filter(which)
+                .flatMap(stream -> Json.texts(streams.get(stream).path(STATE_KEYS)).stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Whether the last load of a stream asked for it to be read whole next time, other than for its load method. */
+    public boolean needsWholeRead(String stream) {
+        return streams.path(stream).has(WHOLE);
     }
 
     Optional<String> tapOf(String stream) {
@@ -74,27 +117,37 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
             return streams.propertyNames().stream().anyMatch(forget) ? new Checkpoint(Json.object(), streams) : this;
         }
         ObjectNode bookmarks = rest.get(Bookmarks.KEY) instanceof ObjectNode object ? object : Json.object();
-        boolean hidden = false;
+        Set<String> hidden = new TreeSet<>();
         for (String stream : streams.propertyNames()) {
-            if (forget.test(stream)) {
-                boolean found =
-                        bookmarks.remove(streams.get(stream).path(BOOKMARK).stringValue(stream)) != null;
-                hidden |= !found && rest.remove(stream) == null && tapOf(stream).isEmpty();
+            if (forget.test(stream)
+                    && bookmarks.remove(streams.get(stream).path(BOOKMARK).stringValue(stream)) == null
+                    && rest.remove(stream) == null
+                    && tapOf(stream).isEmpty()) {
+                hidden.add(stream);
             }
         }
-        // Another project's tap may keep a position under any key. Whatever belongs to no known stream goes too,
-        // unless it may be what keeps an appended stream from doubling.
-        if (hidden
-                && streams.propertyNames().stream()
-                        .noneMatch(stream -> !forget.test(stream) && dependsOnUnknownKeys(stream))) {
-            bookmarks.retain(bookmarks.propertyNames().stream()
-                    .filter(this::knowsBookmark)
-                    .toList());
-            rest.retain(rest.propertyNames().stream()
-                    .filter(key -> key.equals(Bookmarks.KEY) || streams.has(key))
-                    .toList());
+        if (hidden.isEmpty()) {
+            return new Checkpoint(rest, streams);
         }
-        return new Checkpoint(rest, streams);
+        // Another project's tap may keep a position under any key, so whatever belongs to no known stream goes too.
+        List<String> unknownBookmarks = bookmarks.propertyNames().stream()
+                .filter(key -> !knowsBookmark(key))
+                .toList();
+        List<String> unknownKeys = stateKeysOf(hidden::contains).stream()
+                .filter(key -> rest.hasNonNull(key) && !streams.has(key))
+                .toList();
+        for (String other : streams.propertyNames()) {
+            boolean shares =
+                    !unknownBookmarks.isEmpty() || !Collections.disjoint(unknownKeys, stateKeysOf(other::equals));
+            if (shares && !forget.test(other) && dependsOnUnknownKeys(other)) {
+                throw new ConfigException(
+                        "Stream '" + hidden.iterator().next() + "' has to be read whole, and the appended stream '"
+                                + other
+                                + "' has to resume, but the tap's state does not say which part is whose; load them in separate runs, each with its own state_id.");
+            }
+        }
+        bookmarks.remove(unknownBookmarks);
+        return new Checkpoint(rest.remove(unknownKeys), streams);
     }
 
     private boolean dependsOnUnknownKeys(String stream) {

@@ -13,8 +13,12 @@ import tools.jackson.databind.JsonNode;
  * cannot resume from, and rows committed with it would be appended again after a crash.
  */
 final class Coverage {
-    private static final List<String> NOT_A_POSITION =
-            List.of("currently_syncing", "starting_replication_value", "replication_key_signpost");
+    private static final List<String> NOT_A_POSITION = List.of(
+            "currently_syncing",
+            "starting_replication_value",
+            "replication_key_signpost",
+            "version",
+            "activate_versions");
 
     private final Set<String> uncovered = new HashSet<>();
     private boolean uncommitted;

@@ -56,6 +56,7 @@ final class Load {
             if (!finished) {
                 finished = true;
                 sink.finish(proven);
+                checkpoint = checkpoint.withStream(header, sink);
             }
         }
     }
@@ -134,7 +135,7 @@ final class Load {
             OpenStream stream = stream(schema.stream());
             stream.sink.describe(schema);
             stream.described(Optional.of(schema));
-            checkpoint = checkpoint.withStream(stream.header, stream.sink.usualMethod());
+            checkpoint = checkpoint.withStream(stream.header, stream.sink);
         } else {
             open(new StreamHeader(schema.stream(), Optional.of(schema)));
         }
@@ -161,7 +162,7 @@ final class Load {
         }
         foreign |= header.tap().isEmpty();
         ownedBookmarks.add(header.bookmark());
-        checkpoint = checkpoint.withStream(header, stream.sink.usualMethod());
+        checkpoint = checkpoint.withStream(header, stream.sink);
         streams.put(header.name(), stream);
         return stream;
     }
@@ -191,12 +192,13 @@ final class Load {
     }
 
     private void onState(StateMessage state, MessageSource source) {
-        pendingState = state.value();
-        if (firstState == null) {
-            firstState = state.value();
+        // A null marks no position, and must not erase one.
+        if (!state.value().isNull()) {
+            pendingState = state.value();
+            firstState = firstState == null ? pendingState : firstState;
         }
         state.finished().stream().map(streams::get).filter(Objects::nonNull).forEach(stream -> stream.finish(true));
-        boolean safe = coverage.covers(state.value()) && !state.end();
+        boolean safe = !state.value().isNull() && coverage.covers(state.value()) && !state.end();
         boolean worthwhile = System.nanoTime() - lastCommit > COMMIT_INTERVAL.toNanos() || !source.hasBacklog();
         if (safe
                 && worthwhile
@@ -214,15 +216,17 @@ final class Load {
 
     private void commit(boolean last) {
         JsonNode state = pendingState;
+        JsonNode printed = null;
         if (state != null) {
-            checkpoint = checkpoint.withState(state, key -> owns(key, state));
+            checkpoint = checkpoint.withState(state, streams.keySet(), key -> owns(key, state));
+            printed = resumable(new Checkpoint(state, checkpoint.streams()));
         }
         destination.commit(checkpoint, last);
         coverage.committed();
         pendingState = null;
         lastCommit = System.nanoTime();
-        if (state != null) {
-            committedStates.accept(resumable(new Checkpoint(state, checkpoint.streams())));
+        if (printed != null) {
+            committedStates.accept(printed);
         }
     }
 
@@ -239,7 +243,8 @@ final class Load {
     /** A replaced stream must be read whole next time, also by a user who feeds the printed state back. */
     private static JsonNode resumable(Checkpoint checkpoint) {
         return checkpoint
-                .without(stream -> checkpoint.methodOf(stream).equals(Optional.of(LoadMethod.REPLACE)))
+                .without(stream -> checkpoint.needsWholeRead(stream)
+                        || checkpoint.methodOf(stream).equals(Optional.of(LoadMethod.REPLACE)))
                 .state();
     }
 }

@@ -29,6 +29,11 @@ public interface StreamSink {
         return method();
     }
 
+    /** Whether the next run must not resume this stream, because it could then send only a part of something. */
+    default boolean needsWholeRead() {
+        return false;
+    }
+
     /** A later SCHEMA of this stream. */
     default void describe(SchemaMessage schema) {}
 

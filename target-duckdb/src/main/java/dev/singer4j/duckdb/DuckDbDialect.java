@@ -76,6 +76,7 @@ final class DuckDbDialect implements Dialect {
         lock = LockFile.beside(file);
         context.awaitLock(place(), lock::tryLock);
         Connection connection = connect(false);
+        Jdbc.execute(connection, "SET TimeZone = 'UTC'");
         Jdbc.execute(
                 connection, "CREATE SCHEMA IF NOT EXISTS " + SqlTable.quote(catalog) + "." + SqlTable.quote(schema));
         return connection;
@@ -197,6 +198,9 @@ final class DuckDbDialect implements Dialect {
     public String explain(SQLException failure) {
         String message =
                 String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+        if (message.contains("sqlite_scanner")) {
+            return "it is a SQLite database, not a DuckDB one; check the setting 'path'.";
+        }
         return message.contains("Out of Memory") ? "DuckDB ran out of memory; raise memory_limit" : message;
     }
 

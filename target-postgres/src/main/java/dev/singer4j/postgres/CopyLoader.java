@@ -106,7 +106,12 @@ final class CopyLoader implements BulkLoader {
         if (open != null) {
             OpenCopy ending = open;
             open = null;
-            ending.copy().endCopy();
+            try {
+                ending.copy().endCopy();
+            } catch (SQLException e) {
+                throw new SQLException(
+                        e.getMessage() + ", in the table " + ending.table().name(), e.getSQLState(), e);
+            }
             // Without statistics the planner may scan a whole table to join it with a few staged rows.
             if (ending.table().temporary() && analyzed.add(ending.table())) {
                 Jdbc.execute(connection, "ANALYZE " + name(ending.table()));

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
 
 /** PostgreSQL. Loads into one schema take turns, under an advisory lock that ends with the connection. */
@@ -32,6 +33,9 @@ final class PostgresDialect implements Dialect {
             true,
             "BEGIN",
             "TRUNCATE");
+    /** jsonb spells a number out in full. */
+    private static final Pattern HUGE_EXPONENT = Pattern.compile("E[-+]\\d{4,}(?![^,}\\]])");
+
     private static final String USED_BY_A_VIEW = "0A000";
 
     private final Server server;
@@ -116,7 +120,12 @@ final class PostgresDialect implements Dialect {
             case TIME -> new TypeMapping("time", Encodings::toMicros);
             case TIMESTAMP -> new TypeMapping("timestamptz", Encodings::toMicros);
             case LOCAL_TIMESTAMP -> new TypeMapping("timestamp", Encodings::toMicros);
-            case JSON -> new TypeMapping("jsonb", value -> Encodings.toUnicodeJson(value, false));
+            case JSON ->
+                new TypeMapping(
+                        "jsonb",
+                        value -> HUGE_EXPONENT.matcher((String) value).find()
+                                ? null
+                                : Encodings.toUnicodeJson(value, false));
         };
     }
 
@@ -164,6 +173,9 @@ final class PostgresDialect implements Dialect {
             case "55P03" ->
                 "another session has kept a table locked for "
                         + context.lockTimeout().toSeconds() + " s; end it, or raise lock_timeout";
+            case "54000" ->
+                message
+                        + "; PostgreSQL limits a row to some 400 filled columns and a key to 2,700 bytes, so lower max_nesting, deselect fields or choose other keys";
             case "28000", "28P01" -> message + "; check user and password";
             case "08003", "08006", "57P01" ->
                 "the connection was lost (" + message
