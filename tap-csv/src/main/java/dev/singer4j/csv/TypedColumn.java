@@ -154,7 +154,9 @@ final class TypedColumn {
         if (isNew
                 && decided != Kind.TEXT
                 && filled.stream()
-                        .anyMatch(use -> use.evidence.twoWay != null || proof(use, family) == Evidence.SECOND)) {
+                        .anyMatch(use -> use.evidence.twoWay != null
+                                || proof(use, family) == Evidence.SECOND
+                                || (family == Evidence.DATES && proof(use, family) != 0))) {
             notes.guess(
                     filled.get(0).parsed.file,
                     "reading the column '" + name + "' with " + setting(family) + " "
