@@ -55,6 +55,13 @@ final class Cases {
             byName.put("postgres-copy", this::copy);
         }
         byName.put("pipe-orders", this::pipe);
+        read("csv-flat", () -> Tables.flat(data, records), records);
+        read("csv-continental", () -> Tables.continental(data, records), records);
+        read("csv-500-columns", () -> Tables.wide(data, records / 50), records / 50);
+        read("csv-small-files", () -> Tables.smallFiles(data, records / 100), records / 100L * Tables.SMALL_FILE_ROWS);
+        read("csv-xlsx", () -> Tables.workbook(data, records / 10), records / 10);
+        pipeCsv("pipe-csv-flat", records);
+        pipeCsv("pipe-csv-100-rows", 100);
     }
 
     List<Case> matching(Pattern names) throws Exception {
@@ -74,7 +81,7 @@ final class Cases {
         return new Case(
                 YARDSTICK,
                 "",
-                "sqlite3 out/db.db '" + table + "' '.import --csv " + Workload.csv(data, records) + " events'",
+                "sqlite3 out/db.db '" + table + "' '.import --csv --skip 1 " + Tables.flat(data, records) + " events'",
                 count("sqlite"),
                 records);
     }
@@ -84,7 +91,7 @@ final class Cases {
                 "postgres-copy",
                 emptySchema() + " -c 'CREATE SCHEMA bench' -c 'CREATE TABLE bench.events (id bigint PRIMARY KEY, "
                         + FLAT_COLUMNS + ")'",
-                POSTGRES + " -c \"\\copy bench.events FROM '" + Workload.csv(data, records) + "' CSV\"",
+                POSTGRES + " -c \"\\copy bench.events FROM '" + Tables.flat(data, records) + "' CSV HEADER\"",
                 count("postgres"),
                 records);
     }
@@ -97,6 +104,20 @@ final class Cases {
                 "tap-orders-sim --config tap.json | target-sqlite --config config.json",
                 "sqlite3 out/db.db 'SELECT count(*) FROM orders'",
                 Math.max(1, records / 100) * 100L);
+    }
+
+    private static String configureTap(Path path) {
+        return "echo '{\"files\": [{\"entity\": \"events\", \"keys\": [\"id\"], \"path\": \"" + path + "\"}]}' >tap.json";
+    }
+
+    /** The output is counted in a second, untimed run. */
+    private void read(String name, Callable<Path> input, long rows) {
+        String tap = "tap-csv --config tap.json";
+        byName.put(name, () -> new Case(name, configureTap(input.call()), tap + " >/dev/null", tap + " | grep -c '^{\"type\":\"RECORD\"'", rows));
+    }
+
+    private void pipeCsv(String name, int rows) {
+        byName.put(name, () -> new Case(name, configure("sqlite", "") + "; " + configureTap(Tables.flat(data, rows)), "tap-csv --config tap.json | target-sqlite --config config.json", count("sqlite"), rows));
     }
 
     private void load(String name, String target, Workload workload, String settings) {

@@ -1,8 +1,5 @@
 package dev.singer4j.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.MessageWriter;
 import dev.singer4j.protocol.RecordMessage;
@@ -22,7 +19,6 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -69,30 +65,11 @@ enum Workload {
                         new SplittableRandom(7).ints(1, records + 1).distinct().limit(1000)));
     }
 
-    /** The flat records as CSV, without a header. */
-    static Path csv(Path folder, int records) throws IOException {
-        return generate(folder.resolve("flat-" + records + ".csv"), out -> {
-            SplittableRandom random = new SplittableRandom(1);
-            for (int id = 1; id <= records; id++) {
-                String line = flat(id, random)
-                        .valueStream()
-                        .map(JsonNode::asString)
-                        .map(Workload::cell)
-                        .collect(joining(",", "", "\n"));
-                out.write(line.getBytes(UTF_8));
-            }
-        });
-    }
-
-    private static String cell(String text) {
-        return text.contains(",") || text.contains("\"") ? '"' + text.replace("\"", "\"\"") + '"' : text;
-    }
-
-    private interface Content {
+    interface Content {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    private static Path generate(Path file, Content content) throws IOException {
+    static Path generate(Path file, Content content) throws IOException {
         if (Files.notExists(file)) {
             Path draft = file.resolveSibling("draft");
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {
@@ -129,12 +106,12 @@ enum Workload {
         return switch (this) {
             case NESTED -> nested(id, random);
             case TEXT_KEYS -> flat(id, random).put("id", new UUID(random.nextLong(), random.nextLong()).toString());
-            case WIDE -> wide(id, random);
+            case WIDE -> wide(id, WIDTH, random);
             default -> flat(id, random);
         };
     }
 
-    private static ObjectNode flat(int id, SplittableRandom random) {
+    static ObjectNode flat(int id, SplittableRandom random) {
         return Json.object()
                 .put("id", id)
                 .put("account", random.nextInt(100_000))
@@ -164,9 +141,9 @@ enum Workload {
         return order;
     }
 
-    private static ObjectNode wide(int id, SplittableRandom random) {
+    static ObjectNode wide(int id, int width, SplittableRandom random) {
         ObjectNode record = Json.object().put("id", id);
-        for (int group = 0; record.size() < WIDTH; group++) {
+        for (int group = 0; record.size() < width; group++) {
             String suffix = "_" + group;
             flat(id, random).forEachEntry((name, value) -> record.set(name + suffix, value));
         }
