@@ -107,17 +107,32 @@ final class Cases {
     }
 
     private static String configureTap(Path path) {
-        return "echo '{\"files\": [{\"entity\": \"events\", \"keys\": [\"id\"], \"path\": \"" + path + "\"}]}' >tap.json";
+        return "echo '{\"files\": [{\"entity\": \"events\", \"keys\": [\"id\"], \"path\": \"" + path
+                + "\"}]}' >tap.json";
     }
 
     /** The output is counted in a second, untimed run. */
     private void read(String name, Callable<Path> input, long rows) {
         String tap = "tap-csv --config tap.json";
-        byName.put(name, () -> new Case(name, configureTap(input.call()), tap + " >/dev/null", tap + " | grep -c '^{\"type\":\"RECORD\"'", rows));
+        byName.put(
+                name,
+                () -> new Case(
+                        name,
+                        configureTap(input.call()),
+                        tap + " >/dev/null",
+                        tap + " | grep -c '^{\"type\":\"RECORD\"'",
+                        rows));
     }
 
     private void pipeCsv(String name, int rows) {
-        byName.put(name, () -> new Case(name, configure("sqlite", "") + "; " + configureTap(Tables.flat(data, rows)), "tap-csv --config tap.json | target-sqlite --config config.json", count("sqlite"), rows));
+        byName.put(
+                name,
+                () -> new Case(
+                        name,
+                        configure("sqlite", "") + "; " + configureTap(Tables.flat(data, rows)),
+                        "tap-csv --config tap.json | target-sqlite --config config.json",
+                        count("sqlite"),
+                        rows));
     }
 
     private void load(String name, String target, Workload workload, String settings) {

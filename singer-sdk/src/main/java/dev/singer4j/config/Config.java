@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -16,6 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Config {
     private final Map<String, Object> values;
     private final Set<String> secrets;
+    private final Map<Setting<?>, Optional<?>> defaults = new ConcurrentHashMap<>();
 
     private Config(Map<String, Object> values, Set<String> secrets) {
         this.values = values;
@@ -89,8 +91,9 @@ public final class Config {
     }
 
     /** The value that the user gave, or else the default. */
+    @SuppressWarnings("unchecked")
     public <T> Optional<T> find(Setting<T> setting) {
-        return given(setting).or(setting::defaultValue);
+        return given(setting).or(() -> (Optional<T>) defaults.computeIfAbsent(setting, Setting::defaultValue));
     }
 
     /** The value that the user gave. */

@@ -3,7 +3,6 @@ package dev.singer4j.csv;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Temporals;
 import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.BooleanNode;
@@ -37,7 +36,7 @@ record CellReader(Kind kind, int conventions, boolean chosen) {
 
     private static @Nullable JsonNode readTime(String text) {
         LocalTime time = Moment.parseTime(text);
-        return time == null ? null : StringNode.valueOf(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
+        return time == null ? null : StringNode.valueOf(Moment.withSeconds(time));
     }
 
     private @Nullable JsonNode readByConvention(String text) {

@@ -2,7 +2,6 @@ package dev.singer4j.csv;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -30,7 +29,8 @@ import org.apache.commons.io.input.BoundedInputStream;
  * @param name what the state calls it
  * @param changed when its content or its metadata last changed, which a copy cannot preserve
  */
-record DataFile(Path path, String name, Source source, long size, Instant modified, Instant changed) {
+record DataFile(
+        Path path, String name, Source source, FileFormat format, long size, Instant modified, Instant changed) {
     /** Stands for bytes that are not valid in the encoding, so that they are noticed in the row that has them. */
     static final char BAD_BYTES = '\uFFFF';
 
@@ -49,17 +49,16 @@ record DataFile(Path path, String name, Source source, long size, Instant modifi
         FileTime changed = system.supportedFileAttributeViews().contains("unix")
                 ? (FileTime) Files.getAttribute(path, "unix:ctime")
                 : attributes.lastModifiedTime();
+        FileFormat format =
+                source.find(Source.FORMAT).or(() -> FileFormat.of(path)).orElse(FileFormat.CSV);
         return new DataFile(
                 path,
                 name,
                 source,
+                format,
                 attributes.size(),
                 attributes.lastModifiedTime().toInstant(),
                 changed.toInstant());
-    }
-
-    FileFormat format() {
-        return source.find(Source.FORMAT).or(() -> FileFormat.of(path)).orElse(FileFormat.CSV);
     }
 
     private boolean isGzipped() {
@@ -102,10 +101,7 @@ record DataFile(Path path, String name, Source source, long size, Instant modifi
                 .onMalformedInput(CodingErrorAction.REPLACE)
                 .onUnmappableCharacter(CodingErrorAction.REPLACE)
                 .replaceWith(String.valueOf(BAD_BYTES));
-        return new InputStreamReader(
-                new BufferedInputStream(
-                        offset > 0 ? stored(offset, size) : start, (int) Math.min(BUFFER_BYTES, size + 1)),
-                decoder);
+        return new InputStreamReader(offset > 0 ? stored(offset, size) : start, decoder);
     }
 
     /** Lines are counted only if asked for, since that takes longer than the checksum. */

@@ -12,6 +12,8 @@ import java.util.Optional;
  */
 record FileStart(ParsedFile parsed, FileMark mark, long offset, long linesBefore, boolean rewritten) {
 
+    private static final int WORTH_A_THREAD_BYTES = 1 << 20;
+
     static FileStart of(ParsedFile parsed, FileMark mark) throws IOException {
         FileMark beginning = new FileMark(0, parsed.layout.hash(), Optional.empty());
         if (mark.rows() == 0) {
@@ -41,6 +43,6 @@ record FileStart(ParsedFile parsed, FileMark mark, long offset, long linesBefore
         for (long skipped = 0; offset == 0 && skipped < mark.rows(); skipped++) {
             rows.next();
         }
-        return rows;
+        return parsed.file.size() - offset > WORTH_A_THREAD_BYTES ? new PrefetchedRows(rows) : rows;
     }
 }

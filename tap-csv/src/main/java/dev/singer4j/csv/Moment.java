@@ -1,16 +1,17 @@
 package dev.singer4j.csv;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Temporals;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,17 @@ record Moment(LocalDate date, @Nullable LocalTime time, String offset, boolean s
     private static final String CLOCK =
             "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?\\h?(?:(?<half>[ap])\\.?m\\.?)?";
     private static final Pattern TIME = Pattern.compile(CLOCK, Pattern.CASE_INSENSITIVE);
+    private static final Pattern ZONED_TIME =
+            Pattern.compile(CLOCK + " ?(?<zone>z|utc|gmt|[-+]\\d\\d(?::?\\d\\d)?)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern DATE = Pattern.compile(
-            "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?<a>\\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?<gap>[-/.]|\\.? )(?<b>\\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?(?<gap2>[-/.]|[.,]? )(?<c>\\d{1,4})"
-                    + "(?:(?:t|,? )" + CLOCK + " ?(?<zone>z|utc|gmt|[-+]\\d\\d(?::?\\d\\d)?)?)?",
+            "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?<a>\\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?<gap>[-/.]|\\.? )"
+                    + "(?<b>\\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?(?<gap2>[-/.]|[.,]? )(?<c>\\d{1,4}),?",
             Pattern.CASE_INSENSITIVE);
+
+    /** A file names few days, each many times. These are the readings of each, with the day first and second. */
+    private static final Map<String, List<Optional<Moment>>> DAYS = new ConcurrentHashMap<>();
+
+    private static final int MAX_DAYS = 50_000;
     private static final int LONGEST = 64;
 
     /** Whether a text is a date or a date and time exactly as RFC 3339 spells them, with or without an offset. */
@@ -53,8 +61,39 @@ record Moment(LocalDate date, @Nullable LocalTime time, String offset, boolean s
 
     /** Returns null for any other text. {@code dayFirst} matters only if day and month are numbers before the year. */
     static @Nullable Moment parse(String text, boolean dayFirst) {
-        Matcher parts = text.length() >= 6 && text.length() <= LONGEST ? DATE.matcher(text) : null;
-        if (parts == null || !parts.matches()) {
+        int colon = text.indexOf(':');
+        if (text.length() < 6 || text.length() > LONGEST || (colon >= 0 && colon < 8)) {
+            return null;
+        }
+        int dayEnd = colon < 0 ? text.length() : colon - (Character.isDigit(text.charAt(colon - 2)) ? 3 : 2);
+        if (DAYS.size() > MAX_DAYS) {
+            DAYS.clear();
+        }
+        Optional<Moment> day = DAYS.computeIfAbsent(
+                        text.substring(0, dayEnd),
+                        name -> List.of(
+                                Optional.ofNullable(parseDay(name, true)), Optional.ofNullable(parseDay(name, false))))
+                .get(dayFirst ? 0 : 1);
+        if (day.isEmpty() || colon < 0) {
+            return day.orElse(null);
+        }
+        return " Tt".indexOf(text.charAt(dayEnd)) < 0 ? null : day.get().at(text.substring(dayEnd + 1));
+    }
+
+    private @Nullable Moment at(String clock) {
+        LocalTime plain = Temporals.time(clock);
+        if (plain != null) {
+            return new Moment(date, plain, "", shortYear);
+        }
+        Matcher parts = ZONED_TIME.matcher(clock);
+        LocalTime parsed = parts.matches() ? clock(parts) : null;
+        String zone = parsed == null ? null : offset(parts.group("zone"));
+        return zone == null ? null : new Moment(date, parsed, zone, shortYear);
+    }
+
+    private static @Nullable Moment parseDay(String text, boolean dayFirst) {
+        Matcher parts = DATE.matcher(text);
+        if (!parts.matches()) {
             return null;
         }
         String a = parts.group("a");
@@ -69,12 +108,7 @@ record Moment(LocalDate date, @Nullable LocalTime time, String offset, boolean s
         boolean monthSecond = yearFirst || (named ? Character.isLetter(b.charAt(0)) : dayFirst);
         String year = yearFirst ? a : parts.group("c");
         LocalDate date = date(year, monthSecond ? b : a, yearFirst ? parts.group("c") : monthSecond ? a : b);
-        LocalTime time = parts.group("hour") == null ? null : clock(parts);
-        String offset = offset(parts.group("zone"));
-        boolean valid = date != null && offset != null && (time != null || parts.group("hour") == null);
-        return valid
-                ? new Moment(requireNonNull(date), time, requireNonNull(offset), year.length() == 2 && !named)
-                : null;
+        return date == null ? null : new Moment(date, null, "", year.length() == 2 && !named);
     }
 
     private static @Nullable LocalDate date(String year, String month, String day) {
@@ -124,6 +158,11 @@ record Moment(LocalDate date, @Nullable LocalTime time, String offset, boolean s
                 : null;
     }
 
+    static String withSeconds(LocalTime time) {
+        String text = time.toString();
+        return text.length() == 5 ? text + ":00" : text;
+    }
+
     /** The standard spelling for a column of this kind, or null if that would drop or invent a part. */
     @Nullable
     String text(Kind kind) {
@@ -131,8 +170,7 @@ record Moment(LocalDate date, @Nullable LocalTime time, String offset, boolean s
             return time == null ? date.toString() : null;
         }
         return offset.isEmpty() == (kind == Kind.LOCAL_DATE_TIME)
-                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(date.atTime(time == null ? LocalTime.MIDNIGHT : time))
-                        + offset
+                ? date + "T" + withSeconds(time == null ? LocalTime.MIDNIGHT : time) + offset
                 : null;
     }
 }
