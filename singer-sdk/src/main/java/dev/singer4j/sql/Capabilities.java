@@ -7,7 +7,7 @@ import java.util.Set;
  *
  * @param reservedColumns names that a column may not have
  * @param reservedTablePrefix what a table's name may not start with
- * @param batchBytes roughly how much row data to hand to the loader at once
+ * @param changeBatchBytes roughly how much row data to merge with stored rows at once
  * @param usesIndexes whether keys and look-ups are backed by indexes
  * @param begin the statement that starts a transaction for writing
  * @param truncate the start of a statement that empties a temporary table
@@ -17,7 +17,7 @@ public record Capabilities(
         int maxNameBytes,
         Set<String> reservedColumns,
         String reservedTablePrefix,
-        int batchBytes,
+        int changeBatchBytes,
         boolean usesIndexes,
         String begin,
         String truncate) {}

@@ -12,6 +12,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -231,11 +232,33 @@ final class Database implements AutoCloseable {
         if (rows.isEmpty() || flushed(() -> loader.upsert(table, keys, rows))) {
             return;
         }
+        if (!dialect.capabilities().usesIndexes()
+                && columnsOf(table.name()).size() == table.columns().size()) {
+            // Where no row has to be kept, a column store is far quicker at this than at an update.
+            int[] places = keys.stream().mapToInt(table.columnNames()::indexOf).toArray();
+            List<Object[]> keyRows = rows.stream()
+                    .map(row ->
+                            Arrays.stream(places).mapToObj(place -> row[place]).toArray())
+                    .toList();
+            execute("DELETE FROM " + name(table) + " WHERE "
+                    + within(
+                            keys,
+                            stage(
+                                    Arrays.stream(places)
+                                            .mapToObj(table.columns()::get)
+                                            .toList(),
+                                    keyRows)));
+            insert(table, rows);
+            return;
+        }
         String stage = stage(table.columns(), rows);
-        if (update(table.name(), stage, keys, table.columnNames(), "") < rows.size()) {
-            String columns = SqlTable.quote(table.columnNames());
-            execute("INSERT INTO " + name(table) + " (" + columns + ") SELECT " + columns + " FROM " + stage
-                    + " s WHERE NOT EXISTS (SELECT 1 FROM " + name(table) + " t WHERE " + equal("t", "s", keys) + ")");
+        String columns = SqlTable.quote(table.columnNames());
+        String insert = "INSERT INTO " + name(table) + " (" + columns + ") SELECT " + columns + " FROM " + stage + " s";
+        if (dialect.capabilities().usesIndexes()) {
+            execute(insert + " WHERE true" + table.onConflict(keys));
+        } else if (update(table.name(), stage, keys, table.columnNames(), "") < rows.size()) {
+            execute(insert + " WHERE NOT EXISTS (SELECT 1 FROM " + name(table) + " t WHERE " + equal("t", "s", keys)
+                    + ")");
         }
     }
 

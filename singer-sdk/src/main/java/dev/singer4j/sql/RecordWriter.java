@@ -143,7 +143,7 @@ final class RecordWriter {
             Object rowId = key == null ? row[requireNonNull(layout.root().rowId).index] : null;
             bytes += rejects.add(message, action, outcome.reason(), rules, key, rowId);
         }
-        work.holding(bytes);
+        work.holding(bytes, batch.changes.isEmpty());
         identifiedAny = true;
         return true;
     }
@@ -208,7 +208,7 @@ final class RecordWriter {
             batch.rejected.add(new Change(key, List.of(), List.of(), Change.Action.WRITE, null, version));
             identifiedAny = true;
         }
-        work.holding(rejects.add(message, action, reason, rules, key, null));
+        work.holding(rejects.add(message, action, reason, rules, key, null), false);
         rejectedAny = true;
     }
 

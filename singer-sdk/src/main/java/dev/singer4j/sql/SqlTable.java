@@ -18,6 +18,16 @@ public record SqlTable(String name, boolean temporary, List<SqlColumn> columns) 
         return identifiers.stream().map(SqlTable::quote).collect(joining(", "));
     }
 
+    /** The clause that makes an INSERT overwrite the row with the same keys. */
+    public String onConflict(List<String> keys) {
+        return " ON CONFLICT (" + quote(keys) + ") DO UPDATE SET "
+                + columnNames().stream()
+                        .filter(column -> !keys.contains(column))
+                        .map(SqlTable::quote)
+                        .map(column -> column + " = excluded." + column)
+                        .collect(joining(", "));
+    }
+
     public List<String> columnNames() {
         return columns.stream().map(SqlColumn::name).toList();
     }

@@ -228,7 +228,9 @@ final class StreamLoad implements StreamSink {
     private void keep(RecordMessage message, String action, String reason) {
         OptionalLong version = received(message);
         if (writer == null) {
-            work.holding(parts.rejects().add(message, action, reason, rules, keyWithoutTable(message.record()), null));
+            work.holding(
+                    parts.rejects().add(message, action, reason, rules, keyWithoutTable(message.record()), null),
+                    false);
         } else {
             writer.reject(message, version, action, reason);
         }

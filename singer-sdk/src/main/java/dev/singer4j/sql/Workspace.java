@@ -7,7 +7,8 @@ import java.util.List;
 
 /** What the streams of one load share. */
 final class Workspace {
-    private static final int MAX_WAITING_BYTES = 24 << 20;
+    private static final int MAX_WAITING_BYTES = 8 << 20;
+    private static final int PLAIN_BATCH_BYTES = 256 << 10;
 
     final Database db;
     final LoadRun run;
@@ -19,7 +20,8 @@ final class Workspace {
     final KeyFilter rejectedKeys = new KeyFilter();
     final List<StreamLoad> streams = new ArrayList<>();
 
-    private final int batchBytes;
+    private final int changeBatchBytes;
+    private int limit = PLAIN_BATCH_BYTES;
     private long waitingBytes;
 
     Workspace(Database db, TargetContext context, boolean replaying) {
@@ -30,14 +32,19 @@ final class Workspace {
         registry = new Registry(db);
         run = new LoadRun(db, context);
         adoption = new Adoption(db, registry, run);
-        batchBytes = db.dialect().capabilities().batchBytes();
+        changeBatchBytes = db.dialect().capabilities().changeBatchBytes();
     }
 
-    /** Counts memory held by waiting rows, and writes them all when there is enough. */
-    void holding(int bytes) {
+    /**
+     * Counts memory held by waiting rows, and writes them all when there is enough.
+     *
+     * @param plain whether they are simply inserted. Those go in small batches, which cost the collector least.
+     */
+    void holding(int bytes, boolean plain) {
         waitingBytes += bytes;
-        if (waitingBytes > batchBytes
-                && waitingBytes > Math.min(MAX_WAITING_BYTES, (long) batchBytes * streams.size() / 4)) {
+        limit = plain ? limit : changeBatchBytes;
+        if (waitingBytes > limit
+                && waitingBytes > Math.min(MAX_WAITING_BYTES, (long) PLAIN_BATCH_BYTES * streams.size() / 4)) {
             flush();
         }
     }
@@ -45,5 +52,6 @@ final class Workspace {
     void flush() {
         streams.forEach(StreamLoad::flush);
         waitingBytes = 0;
+        limit = PLAIN_BATCH_BYTES;
     }
 }

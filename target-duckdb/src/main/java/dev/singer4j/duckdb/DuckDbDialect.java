@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** DuckDB. Its tables have no key index: that would hold every key in memory, and the engine keeps keys unique itself. */
 final class DuckDbDialect implements Dialect {
     private static final Capabilities CAPABILITIES =
-            new Capabilities(2000, 1024, Set.of(), "duckdb_", 256 << 10, false, "BEGIN", "TRUNCATE");
+            new Capabilities(2000, 1024, Set.of(), "duckdb_", 4 << 20, false, "BEGIN", "TRUNCATE");
     private static final int MAX_PRECISION = 38;
 
     /** DuckDB has no decimal without a fixed scale. This one has room for 20 digits before the point. */

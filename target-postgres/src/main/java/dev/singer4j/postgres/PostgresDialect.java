@@ -70,7 +70,8 @@ final class PostgresDialect implements Dialect {
             }
             Jdbc.execute(
                     connection,
-                    "SET search_path TO " + SqlTable.quote(schema) + "; SET TIME ZONE 'UTC'; SET jit = off;"
+                    "SET search_path TO " + SqlTable.quote(schema)
+                            + "; SET TIME ZONE 'UTC'; SET jit = off; SET random_page_cost = 1.1;"
                             + " SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
             return connection;
         } catch (SQLException | RuntimeException e) {

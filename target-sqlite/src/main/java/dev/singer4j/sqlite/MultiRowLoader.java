@@ -1,7 +1,5 @@
 package dev.singer4j.sqlite;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.singer4j.sql.BulkLoader;
 import dev.singer4j.sql.Dialect;
 import dev.singer4j.sql.SqlTable;
@@ -78,15 +76,7 @@ final class MultiRowLoader implements BulkLoader {
         String insert = "INSERT OR FAIL INTO "
                 + dialect.qualify(shape.table().name(), shape.table().temporary()) + " (" + SqlTable.quote(columns)
                 + ") VALUES " + String.join(",", Collections.nCopies(shape.rows(), row));
-        if (shape.keys().isEmpty()) {
-            return insert;
-        }
-        return insert + " ON CONFLICT (" + SqlTable.quote(shape.keys()) + ") DO UPDATE SET "
-                + columns.stream()
-                        .filter(column -> !shape.keys().contains(column))
-                        .map(SqlTable::quote)
-                        .map(column -> column + " = excluded." + column)
-                        .collect(joining(", "));
+        return shape.keys().isEmpty() ? insert : insert + shape.table().onConflict(shape.keys());
     }
 
     @Override
