@@ -35,7 +35,7 @@ archive=-XX:SharedArchiveFile=$home/cache/@NAME@.jsa
 # With little inlining the compiler takes under half the time, which a run of a few seconds gains from.
 # shellcheck disable=SC2086
 exec "$java" "$archive" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData \
-  -XX:+UseSerialGC -Xms112m -Xmn64m -Xss4m -Dfile.encoding=UTF-8 --enable-native-access=ALL-UNNAMED \
+  -XX:+UseSerialGC -Xms128m -Xmn80m -XX:SurvivorRatio=4 -Xss4m -Dfile.encoding=UTF-8 --enable-native-access=ALL-UNNAMED \
   -XX:+IgnoreUnrecognizedVMOptions -XX:MaxInlineLevel=6 -XX:FreqInlineSize=100 -XX:InlineSmallCode=800 \
   -Dsinger4j.cache="$home/cache" -Dsinger4j.terminal=$terminal @FLAGS@ $SINGER_JAVA_OPTS \
   -cp "$lib/@JAR@:@CLASSPATH@" @MAIN@ "$@"

@@ -9,7 +9,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -17,6 +16,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,24 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     private static final ChunkParser.Parsed END = new ChunkParser.Parsed(List.of(), 0, -1, null);
 
     /** Whichever thread gets to a chunk first parses it: a helper, or the one that wants its messages. */
-    private record Pending(FutureTask<ChunkParser.Parsed> parsed, int kib) {}
+    private static final class Pending {
+        final FutureTask<Void> task;
+        final int kib;
+        private ChunkParser.Parsed parsed = END;
+
+        Pending(Supplier<ChunkParser.Parsed> parser, int kib) {
+            this.task = new FutureTask<>(() -> parsed = parser.get(), null);
+            this.kib = kib;
+        }
+
+        /** By now this object may be in the old generation, from where it would keep the messages alive. */
+        ChunkParser.Parsed handOver() throws InterruptedException, ExecutionException {
+            task.get();
+            ChunkParser.Parsed result = parsed;
+            parsed = END;
+            return result;
+        }
+    }
 
     private final BlockingQueue<Pending> ahead = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(AHEAD_KIB);
@@ -66,13 +83,14 @@ public final class MessageReader implements MessageSource, AutoCloseable {
         try {
             LineChunks.Chunk chunk = chunks.next();
             for (; chunk != null && !chunk.overlong(); chunk = chunks.next()) {
+                LineChunks.Chunk lines = chunk;
                 Pending pending = new Pending(
-                        new FutureTask<>(new ChunkParser(chunk, records)::parse),
+                        () -> new ChunkParser(lines, records).parse(),
                         Math.min(AHEAD_KIB, 1 + chunk.bytes().length / 1024));
-                room.acquire(pending.kib());
+                room.acquire(pending.kib);
                 ahead.add(pending);
                 if (helpers > 0) {
-                    threads.execute(pending.parsed());
+                    threads.execute(pending.task);
                 }
             }
             String overlong =
@@ -90,8 +108,8 @@ public final class MessageReader implements MessageSource, AutoCloseable {
         }
     }
 
-    private void endWith(Callable<ChunkParser.Parsed> outcome) {
-        ahead.add(new Pending(new FutureTask<>(outcome), 0));
+    private void endWith(Supplier<ChunkParser.Parsed> outcome) {
+        ahead.add(new Pending(outcome, 0));
     }
 
     private void failWith(RuntimeException failure) {
@@ -139,13 +157,13 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     private ChunkParser.Parsed take() {
         try {
             Pending pending = ahead.take();
-            pending.parsed().run();
+            pending.task.run();
             // A helper has this chunk, so the wait is spent on those after it.
-            for (Iterator<Pending> later = ahead.iterator(); !pending.parsed().isDone() && later.hasNext(); ) {
-                later.next().parsed().run();
+            for (Iterator<Pending> later = ahead.iterator(); !pending.task.isDone() && later.hasNext(); ) {
+                later.next().task.run();
             }
-            ChunkParser.Parsed parsed = pending.parsed().get();
-            room.release(pending.kib());
+            ChunkParser.Parsed parsed = pending.handOver();
+            room.release(pending.kib);
             return parsed;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -30,7 +30,7 @@ record CellReader(Kind kind, int conventions, boolean chosen) {
 
     private @Nullable JsonNode readBoolean(String text) {
         Boolean value =
-                chosen && text.matches("[01]") ? Boolean.valueOf(text.equals("1")) : Evidence.parseBoolean(text);
+                (chosen && text.matches("[01]")) ? Boolean.valueOf(text.equals("1")) : Evidence.parseBoolean(text);
         return value == null ? null : BooleanNode.valueOf(value);
     }
 

@@ -23,6 +23,7 @@ record CsvDialect(char delimiter, char quote, Optional<Character> escape, boolea
 
     private static final Pattern SEP_LINE =
             Pattern.compile("\"?sep=([^\r\n])\"?[^\\w\r\n]*[\r\n]", Pattern.CASE_INSENSITIVE);
+    private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"");
     private static final int SAMPLE_CHARS = 1 << 17;
 
     /** Takes from the settings what they give, and the rest from the file's first rows. */
@@ -128,16 +129,14 @@ record CsvDialect(char delimiter, char quote, Optional<Character> escape, boolea
     /** As in a file that someone typed. Text has such spaces too, so every delimiter must have one. */
     private static boolean hasSpaceAfterEach(char delimiter, String sample) {
         List<String> lines = sample.lines()
+                .map(line -> QUOTED.matcher(line).replaceAll("\"").stripTrailing())
                 .filter(line -> line.indexOf(delimiter) >= 0)
                 .limit(3)
                 .toList();
+        Pattern unspaced = Pattern.compile(Pattern.quote(String.valueOf(delimiter)) + "[^ \"]");
         return delimiter != ' '
                 && !lines.isEmpty()
-                && lines.stream()
-                        .allMatch(line -> !line.stripTrailing()
-                                .replaceAll("\"[^\"]*\"", "_")
-                                .replace(delimiter + " ", "")
-                                .matches(".*\\Q" + delimiter + "\\E.+"))
-                && lines.get(0).replaceAll("\"[^\"]*\"", "_").contains(delimiter + " ");
+                && lines.get(0).contains(delimiter + " ")
+                && lines.stream().noneMatch(unspaced.asPredicate());
     }
 }

@@ -10,13 +10,13 @@ import java.nio.channels.Channels;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
-import java.nio.file.FileSystem;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Map;
 import java.util.zip.CRC32C;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
@@ -28,9 +28,17 @@ import org.apache.commons.io.input.BoundedInputStream;
  *
  * @param name what the state calls it
  * @param changed when its content or its metadata last changed, which a copy cannot preserve
+ * @param inode what stays the same when it is renamed, or 0
  */
 record DataFile(
-        Path path, String name, Source source, FileFormat format, long size, Instant modified, Instant changed) {
+        Path path,
+        String name,
+        Source source,
+        FileFormat format,
+        long size,
+        Instant modified,
+        Instant changed,
+        long inode) {
     /** Stands for bytes that are not valid in the encoding, so that they are noticed in the row that has them. */
     static final char BAD_BYTES = '\uFFFF';
 
@@ -45,10 +53,11 @@ record DataFile(
             throw new ConfigException(
                     path + " is not a regular file, and the tap has to read it twice; save it first.");
         }
-        FileSystem system = path.getFileSystem();
-        FileTime changed = system.supportedFileAttributeViews().contains("unix")
-                ? (FileTime) Files.getAttribute(path, "unix:ctime")
-                : attributes.lastModifiedTime();
+        Map<String, Object> unix =
+                path.getFileSystem().supportedFileAttributeViews().contains("unix")
+                        ? Files.readAttributes(path, "unix:ctime,ino")
+                        : Map.of();
+        FileTime changed = (FileTime) unix.getOrDefault("ctime", attributes.lastModifiedTime());
         FileFormat format =
                 source.find(Source.FORMAT).or(() -> FileFormat.of(path)).orElse(FileFormat.CSV);
         return new DataFile(
@@ -58,7 +67,8 @@ record DataFile(
                 format,
                 attributes.size(),
                 attributes.lastModifiedTime().toInstant(),
-                changed.toInstant());
+                changed.toInstant(),
+                (Long) unix.getOrDefault("ino", 0L));
     }
 
     private boolean isGzipped() {

@@ -48,6 +48,9 @@ final class Evidence {
     @Nullable
     String twoWay;
 
+    /** The line of the first value that was not a number or a date after others that were; else 0. */
+    long spoiledOnLine;
+
     private final int candidates;
     private final boolean settled;
     private boolean hasTrue;
@@ -64,7 +67,7 @@ final class Evidence {
     /** The family of one cell, or 0. Words are not counted as booleans, since a header may have them. */
     static int familyOf(String cell) {
         Evidence evidence = new Evidence(NUMBERS | DATES | TIMES, false);
-        evidence.add(cell);
+        evidence.add(cell, 0);
         return evidence.hasValues ? evidence.families : 0;
     }
 
@@ -73,13 +76,14 @@ final class Evidence {
         return TRUE_WORDS.contains(word) ? Boolean.TRUE : FALSE_WORDS.contains(word) ? Boolean.FALSE : null;
     }
 
-    void add(String cell) {
+    void add(String cell, long line) {
         int open = settled ? candidates : families;
         if (open == 0 && hasValues) {
             return;
         }
         String text = cell.strip();
         if (!text.isEmpty()) {
+            boolean wasTyped = families == NUMBERS || families == DATES;
             hasValues = true;
             boolean isNumber = (open & NUMBERS) != 0 && addNumber(text);
             families &= isNumber
@@ -89,6 +93,9 @@ final class Evidence {
                             : (open & BOOLEANS) != 0 && addBoolean(text)
                                     ? BOOLEANS
                                     : (open & TIMES) != 0 && Moment.parseTime(text) != null ? TIMES : 0;
+            if (wasTyped && families == 0 && Numbers.shape(text, '.') == 0) {
+                spoiledOnLine = line;
+            }
         }
     }
 

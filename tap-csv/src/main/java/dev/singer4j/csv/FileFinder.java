@@ -1,5 +1,7 @@
 package dev.singer4j.csv;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import java.io.IOException;
@@ -53,7 +55,7 @@ final class FileFinder {
         } catch (IOException e) {
             throw ExternalException.of("list " + path, e);
         } catch (UncheckedIOException e) {
-            throw ExternalException.of("list " + path, e.getCause());
+            throw ExternalException.of("list " + path, requireNonNull(e.getCause()));
         } catch (PatternSyntaxException e) {
             throw new ConfigException("The path " + path + " does not exist, and is not a valid glob.", e);
         }

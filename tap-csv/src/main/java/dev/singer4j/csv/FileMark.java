@@ -23,21 +23,18 @@ record FileMark(long rows, long content, Optional<Whole> whole) {
     private static final Duration SETTLING_TIME = Duration.ofSeconds(2);
 
     /** The times are in microseconds, and {@code changed} is 0 if it was too recent to rely on. */
-    record Whole(long size, long checksum, long modified, long changed) {
+    record Whole(long size, long checksum, long modified, long changed, long inode) {
         static Whole of(DataFile file, long checksum) {
             boolean settled = file.changed().isBefore(Instant.now().minus(SETTLING_TIME));
-            return new Whole(file.size(), checksum, micros(file.modified()), settled ? micros(file.changed()) : 0);
-        }
-
-        boolean hasSizeAndTimeOf(DataFile file) {
-            return size == file.size() && modified == micros(file.modified());
+            return new Whole(
+                    file.size(), checksum, micros(file.modified()), settled ? micros(file.changed()) : 0, file.inode());
         }
 
         boolean isUntouched(DataFile file) {
-            return hasSizeAndTimeOf(file) && changed == micros(file.changed());
+            return size == file.size() && modified == micros(file.modified()) && changed == micros(file.changed());
         }
 
-        private static long micros(Instant time) {
+        static long micros(Instant time) {
             return ChronoUnit.MICROS.between(Instant.EPOCH, time);
         }
     }
@@ -51,7 +48,8 @@ record FileMark(long rows, long content, Optional<Whole> whole) {
                 json.path("size").asLong(0),
                 json.path("checksum").asLong(0),
                 json.path("modified").asLong(0),
-                json.path("changed").asLong(0));
+                json.path("changed").asLong(0),
+                json.path("inode").asLong(0));
         return new FileMark(
                 json.get("rows").longValue(),
                 HexFormat.fromHexDigitsToLong(json.get("content").stringValue()),
@@ -64,7 +62,8 @@ record FileMark(long rows, long content, Optional<Whole> whole) {
         whole.ifPresent(file -> json.put("size", file.size())
                 .put("checksum", file.checksum())
                 .put("modified", file.modified())
-                .put("changed", file.changed()));
+                .put("changed", file.changed())
+                .put("inode", file.inode()));
         return json;
     }
 }

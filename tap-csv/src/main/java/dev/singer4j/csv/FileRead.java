@@ -82,7 +82,7 @@ final class FileRead {
                 .ifPresent(types -> types.forEach((name, kind) -> wanted.put(TableLayout.fold(name), kind)));
         for (String name : layout.names()) {
             TypedColumn column = schema.column(name);
-            column.exists |= columns.size() < layout.named();
+            column.exists |= columns.size() >= layout.indent() && columns.size() < layout.named();
             columns.add(column);
             uses.add(column.use(start.parsed(), Optional.ofNullable(wanted.get(TableLayout.fold(name)))));
         }
@@ -95,16 +95,17 @@ final class FileRead {
                 } else if (row.json() != null) {
                     schema.add(row.json());
                 } else {
-                    survey(row.cells(), evidence);
+                    survey(row, evidence);
                 }
             }
         }
     }
 
-    private void survey(String[] cells, Evidence[] evidence) {
+    private void survey(Row row, Evidence[] evidence) {
+        String[] cells = row.cells();
         for (int i = Math.min(cells.length, evidence.length) - 1; i >= 0; i--) {
             if (!isNull(cells[i])) {
-                evidence[i].add(cells[i]);
+                evidence[i].add(cells[i], row.line());
             }
         }
     }

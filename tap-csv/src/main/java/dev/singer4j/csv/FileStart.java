@@ -38,6 +38,11 @@ record FileStart(ParsedFile parsed, FileMark mark, long offset, long linesBefore
         }
     }
 
+    /** The rows that were read under this name are now in another file, so this one is not a rewrite. */
+    FileStart asNew() {
+        return new FileStart(parsed, mark, offset, linesBefore, false);
+    }
+
     Rows newRows() throws IOException {
         Rows rows = parsed.dataRows(offset, linesBefore);
         for (long skipped = 0; offset == 0 && skipped < mark.rows(); skipped++) {

@@ -2,22 +2,24 @@ package dev.singer4j.csv;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Knows how far each of an entity's files has been read, and so which have something new. */
 final class FileTracker {
     /** A file with new rows, and the checksum of all its bytes. */
-    record Pending(FileStart start, long checksum) {}
+    record Pending(FileStart start, long checksum) {
+        String name() {
+            return start.parsed().file.name();
+        }
+    }
 
     private final Map<String, FileMark> marks = new LinkedHashMap<>();
 
@@ -53,7 +55,6 @@ final class FileTracker {
     }
 
     List<Pending> pending(List<DataFile> files, Notes notes) {
-        followRenames(files);
         List<Pending> pending = new ArrayList<>();
         for (DataFile file : files) {
             FileMark mark = marks.getOrDefault(file.name(), FileMark.START);
@@ -73,38 +74,35 @@ final class FileTracker {
                 throw file.unreadable(e);
             }
         }
-        return pending;
+        return followRenames(pending, gone(files));
     }
 
-    /** A new name with the size, time and content of a file that is no longer as it was is that file, moved or rotated. */
-    private void followRenames(List<DataFile> files) {
-        Map<String, DataFile> byName = files.stream().collect(Collectors.toMap(DataFile::name, file -> file));
-        Map<Long, List<String>> vacatedBySize = new HashMap<>();
-        marks.forEach((name, mark) -> mark.whole()
-                .filter(whole -> !byName.containsKey(name) || !whole.hasSizeAndTimeOf(byName.get(name)))
-                .ifPresent(whole -> vacatedBySize
-                        .computeIfAbsent(whole.size(), size -> new ArrayList<>())
-                        .add(name)));
-        for (DataFile file : files) {
-            for (String name : marks.containsKey(file.name())
-                    ? List.<String>of()
-                    : vacatedBySize.getOrDefault(file.size(), List.of())) {
-                FileMark mark = marks.getOrDefault(name, FileMark.START);
-                if (mark.whole()
-                        .filter(whole -> whole.hasSizeAndTimeOf(file) && isMoved(whole, file, byName.get(name)))
-                        .isPresent()) {
-                    marks.remove(name);
-                    marks.put(file.name(), mark);
-                    break;
-                }
-            }
-        }
-    }
-
-    /** If the old name still starts with the same bytes, the new one is only a copy. */
-    private static boolean isMoved(FileMark.Whole whole, DataFile file, @Nullable DataFile atOldName) {
-        Predicate<DataFile> startsAlike = candidate -> candidate.size() >= whole.size()
-                && candidate.prefix(whole.size(), false).checksum() == whole.checksum();
-        return startsAlike.test(file) && (atOldName == null || !startsAlike.test(atOldName));
+    /** Lets a file that was moved, rotated or compressed take over the mark of the name that no longer holds its rows. */
+    private List<Pending> followRenames(List<Pending> pending, List<String> gone) {
+        Map<String, FileMark> vacated = new LinkedHashMap<>();
+        Stream.concat(
+                        gone.stream(),
+                        pending.stream()
+                                .filter(file -> file.start().rewritten())
+                                .map(Pending::name))
+                .forEach(name -> vacated.put(name, marks.get(name)));
+        Renames renames = new Renames(vacated);
+        List<Pending> followed = pending.stream()
+                .map(file -> file.start().mark().rows() > 0
+                        ? file
+                        : renames.takeOver(file.start().parsed(), file.checksum())
+                                .map(start -> new Pending(start, file.checksum()))
+                                .orElse(file))
+                .toList();
+        marks.keySet().removeAll(renames.taken());
+        // A checkpoint may come before these files are read, and must already have their marks under the new names.
+        followed.stream()
+                .filter(file -> file.start().mark().rows() > 0)
+                .forEach(file -> marks.put(file.name(), file.start().mark()));
+        return followed.stream()
+                .map(file -> file.start().rewritten() && renames.taken().contains(file.name())
+                        ? new Pending(file.start().asNew(), file.checksum())
+                        : file)
+                .toList();
     }
 }

@@ -2,104 +2,142 @@ package dev.singer4j.csv;
 
 import dev.singer4j.DataException;
 import java.util.List;
-import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** Finds the header below any title rows, and refuses to take a row of data for one. */
+/** Finds the header below any title rows. Where a guess could drop a row of data, it fails instead. */
 final class HeaderGuess {
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+    private static final int MAX_TITLE_ROWS = 30;
 
-    private HeaderGuess() {}
+    /** How many rows under a cell show what its column holds. */
+    private static final int ROWS_BELOW = 5;
+
+    private final List<Row> rows;
+
+    private HeaderGuess(List<Row> rows) {
+        this.rows = rows;
+    }
 
     /** The header's index among a file's first rows. */
     static int of(DataFile file, List<Row> sample, Notes notes) {
+        HeaderGuess guess = new HeaderGuess(sample);
         int header = 0;
-        while (header + 1 < sample.size() && isTitle(sample, header)) {
+        while (guess.isTitle(header)) {
             header++;
         }
-        Row row = sample.get(header);
-        if (file.source().find(Source.HEADER).isEmpty()
-                && looksLikeData(row, sample.subList(header + 1, Math.min(sample.size(), header + 6)))) {
-            throw new DataException("Line " + row.line() + " of " + file
-                    + " would be its header, but looks like data; set 'header' to false if there is none, or else 'header_row'"
-                    + (header > 0 ? " and 'delimiter'." : "."));
+        long line = sample.get(header).line();
+        if (file.source().find(Source.HEADER).isEmpty() && !guess.namesValues(header)) {
+            if (guess.looksLikeData(header)) {
+                throw new DataException("Line " + line + " of " + file
+                        + " would be its header, but looks like data; set 'header' to false if there is none, or else 'header_row'"
+                        + (header > 0 ? " and 'delimiter'." : "."));
+            }
+            OptionalInt rival = guess.later(header)
+                    .filter(index -> guess.followsGap(index) && guess.isSureHeader(index))
+                    .findFirst();
+            if (rival.isPresent()) {
+                throw new DataException("The header of " + file + " could be line " + line + " or line "
+                        + sample.get(rival.getAsInt()).line() + "; set 'header_row'.");
+            }
+            if (sample.size() > header + 2 && guess.followsGap(header + 1) && !guess.followsGap(header + 2)) {
+                notes.doubt(
+                        file, "taking line " + line + " as the 'header_row', although it stands apart like a title");
+            }
         }
         if (header > 0) {
-            notes.guess(file, "taking line " + row.line() + " as the 'header_row', and the lines above it as a title");
+            notes.guess(file, "taking line " + line + " as the 'header_row', and the lines above it as a title");
         }
         return header;
     }
 
-    /** A title is narrower than the header that follows, and does not read as a row of names. */
-    private static boolean isTitle(List<Row> sample, int index) {
-        Row row = sample.get(index);
-        List<String> cells = row.filled();
-        List<Row> below = sample.subList(index + 1, sample.size());
-        int[] widths =
-                below.stream().mapToInt(later -> later.filled().size()).sorted().toArray();
-        Optional<Row> wider = below.stream()
-                .limit(30)
-                .filter(later -> later.filled().size() > cells.size())
-                .findFirst();
-        if (row.fault() != null || wider.isEmpty()) {
+    /** A title is narrower than the table below it, and does not read as the names of that table's columns. */
+    private boolean isTitle(int index) {
+        List<String> cells = rows.get(index).filled();
+        OptionalInt wider =
+                later(index).filter(below -> width(below) > cells.size()).findFirst();
+        if (rows.get(index).fault() != null || wider.isEmpty() || !startsWiderTable(wider.getAsInt(), index)) {
             return false;
         }
-        boolean beforeGap = sample.get(index + 1).line() > row.line() + 1;
-        boolean namesFollow = wider.get().filled().stream().allMatch(HeaderGuess::isName);
-        if (cells.size() == 1) {
-            // One column whose text has a stray delimiter; or an index column with no name, beside one that has.
-            boolean isSingleColumn = row.cells().length == 1 && widths[widths.length * 3 / 4] == 1;
-            return !isSingleColumn
-                    && (namesFollow
-                            || (row.cells().length < wider.get().extent())
-                            || (row.extent() == 1 && hasYearsOrDates(wider.get())));
+        boolean fitsTable =
+                rows.get(index).cells().length >= rows.get(wider.getAsInt()).extent();
+        if (namesValues(index) && (fitsTable || cells.size() > 1)) {
+            return false;
         }
-        boolean labelled = cells.get(0).strip().endsWith(":")
-                || cells.get(0).startsWith("#")
-                || !cells.stream().allMatch(HeaderGuess::isName);
-        boolean narrow =
-                row.extent() < wider.get().extent() && (beforeGap || 2 * cells.size() <= widths[widths.length / 2]);
-        return (labelled || narrow)
-                && below.stream()
-                        .limit(30)
-                        .anyMatch(later -> later.filled().size() > cells.size()
-                                && later.filled().stream().allMatch(HeaderGuess::isName)
-                                && standsOverData(later, below));
+        if (cells.size() == 1 || later(index).anyMatch(below -> width(below) > cells.size() && isSureHeader(below))) {
+            return true;
+        }
+        // In a table of nothing but text, only its looks tell a title from a header with some names missing.
+        boolean labelled = cells.get(0).strip().endsWith(":") || !hasOnlyNames(index);
+        return (labelled || followsGap(wider.getAsInt()))
+                && rows.get(index).extent() < rows.get(wider.getAsInt()).extent()
+                && hasOnlyNames(wider.getAsInt());
     }
 
-    private static boolean hasYearsOrDates(Row row) {
-        return row.filled().stream().allMatch(cell -> isName(cell) || Evidence.familyOf(cell) == Evidence.DATES);
+    /** One wide row among narrow ones is a row with a note beside it, not the start of a table. */
+    private boolean startsWiderTable(int start, int title) {
+        int[] widths = IntStream.range(start + 1, rows.size())
+                .map(this::width)
+                .sorted()
+                .toArray();
+        if (widths.length == 0) {
+            return start == title + 1 || followsGap(start);
+        }
+        return widths[(widths.length - 1) / 2] > width(title)
+                || (isSureHeader(start) && (followsGap(start) || width(title) == 1));
     }
 
-    /** In a table of nothing but text any row could be the header, so only one after a gap or a label is taken for it. */
-    private static boolean standsOverData(Row candidate, List<Row> rows) {
-        int index = rows.indexOf(candidate);
-        return index + 1 == rows.size() || rows.get(index + 1).extent() <= candidate.extent();
+    private IntStream later(int index) {
+        return IntStream.range(index + 1, Math.min(rows.size(), MAX_TITLE_ROWS));
+    }
+
+    private int width(int index) {
+        return rows.get(index).filled().size();
+    }
+
+    private boolean followsGap(int index) {
+        return rows.get(index).line() > rows.get(index - 1).line() + 1;
+    }
+
+    private boolean hasOnlyNames(int index) {
+        return rows.get(index).filled().stream().allMatch(HeaderGuess::isName);
+    }
+
+    private boolean isSureHeader(int index) {
+        return hasOnlyNames(index) && namesValues(index);
     }
 
     private static boolean isName(String cell) {
         return Evidence.familyOf(cell) == 0 || YEAR.matcher(cell.strip()).matches();
     }
 
-    /** Some cell is a value like those below it, and no cell is a name over values. */
-    private static boolean looksLikeData(Row header, List<Row> below) {
-        boolean alike = false;
-        for (int i = 0; i < header.cells().length; i++) {
-            int column = i;
-            String cell = header.cells()[i];
-            List<Integer> families = below.stream()
-                    .filter(row -> column < row.cells().length && !row.cells()[column].isBlank())
-                    .map(row -> Evidence.familyOf(row.cells()[column]))
-                    .toList();
-            if (!cell.isBlank()
-                    && isName(cell)
-                    && !families.isEmpty()
-                    && !families.contains(0)
-                    && !YEAR.matcher(cell.strip()).matches()) {
-                return false;
-            }
-            alike |= !isName(cell) && (below.isEmpty() || families.contains(Evidence.familyOf(cell)));
-        }
-        return alike;
+    /** Whether some cell is a word over nothing but numbers, dates or times. */
+    private boolean namesValues(int index) {
+        return anyColumn(
+                index, (cell, below) -> Evidence.familyOf(cell) == 0 && !below.isEmpty() && !below.contains(0));
+    }
+
+    /** Whether some cell is a value like those below it. */
+    private boolean looksLikeData(int index) {
+        return anyColumn(
+                index,
+                (cell, below) ->
+                        !isName(cell) && (index + 1 == rows.size() || below.contains(Evidence.familyOf(cell))));
+    }
+
+    /** Tests each filled cell of a row, with the families of the values below it. */
+    private boolean anyColumn(int index, BiPredicate<String, List<Integer>> test) {
+        String[] cells = rows.get(index).cells();
+        List<Row> below = rows.subList(index + 1, Math.min(rows.size(), index + 1 + ROWS_BELOW));
+        return IntStream.range(0, cells.length)
+                .filter(column -> !cells[column].isBlank())
+                .anyMatch(column -> test.test(
+                        cells[column],
+                        below.stream()
+                                .filter(row -> column < row.cells().length && !row.cells()[column].isBlank())
+                                .map(row -> Evidence.familyOf(row.cells()[column]))
+                                .toList()));
     }
 }

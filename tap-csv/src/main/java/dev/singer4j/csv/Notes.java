@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Logs what the tap guessed or passed over, without repeating itself for each of thousands of files. */
 final class Notes {
@@ -20,8 +21,17 @@ final class Notes {
 
     /** Logged for the first file that it holds for. */
     void guess(DataFile file, String guess) {
+        once(file, guess, log::info);
+    }
+
+    /** As {@link #guess}, for one that leaves something out. */
+    void doubt(DataFile file, String guess) {
+        once(file, guess, log::warn);
+    }
+
+    private void once(DataFile file, String guess, Consumer<String> level) {
         if (guesses.add(file.source().entry().get(Source.ENTITY) + guess)) {
-            log.info(file + ": " + guess + ".");
+            level.accept(file + ": " + guess + ".");
         }
     }
 

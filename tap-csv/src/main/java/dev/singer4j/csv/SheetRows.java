@@ -66,21 +66,40 @@ final class SheetRows implements Rows {
                 file + " is not a whole .xlsx workbook; save it as one without a password, or set 'format'.", cause);
     }
 
-    private Sheet sheet(Notes notes) {
+    private Sheet sheet(Notes notes) throws IOException {
         List<Sheet> sheets = workbook.getSheets().toList();
-        List<String> names = sheets.stream().map(Sheet::getName).toList();
         Optional<String> wanted = file.source().find(Source.SHEET);
-        Sheet sheet = sheets.stream()
-                .filter(candidate -> wanted.map(name -> name.strip()
-                                .equalsIgnoreCase(candidate.getName().strip()))
-                        .orElse(candidate.getVisibility() == SheetVisibility.VISIBLE))
-                .findFirst()
-                .orElseThrow(
-                        () -> new ConfigException(file + " has the sheets " + names + "; set 'sheet' to one of them."));
-        if (wanted.isEmpty() && sheets.size() > 1) {
-            notes.guess(file, "taking '" + sheet.getName() + "' as the 'sheet', of " + names);
+        List<Sheet> candidates = sheets.stream()
+                .filter(sheet -> wanted.map(name ->
+                                name.strip().equalsIgnoreCase(sheet.getName().strip()))
+                        .orElse(sheet.getVisibility() == SheetVisibility.VISIBLE))
+                .toList();
+        if (candidates.isEmpty()) {
+            throw new ConfigException(file + " has the sheets "
+                    + sheets.stream().map(Sheet::getName).toList() + "; set 'sheet' to one of them.");
         }
-        return sheet;
+        if (candidates.size() == 1) {
+            return candidates.get(0);
+        }
+        // A cover sheet has a few lines of text, and no two rows of several cells.
+        Sheet chosen = candidates.get(0);
+        for (Sheet sheet : candidates) {
+            try (var first = sheet.openStream()) {
+                if (first.limit(TableLayout.SAMPLE_ROWS)
+                                .map(this::convert)
+                                .mapToInt(row -> row.filled().size() > 1 ? 5 : 1)
+                                .sum()
+                        >= 10) {
+                    chosen = sheet;
+                    break;
+                }
+            }
+        }
+        notes.doubt(
+                file,
+                "taking '" + chosen.getName() + "' as the 'sheet', and leaving out the others of "
+                        + candidates.stream().map(Sheet::getName).toList());
+        return chosen;
     }
 
     @Override

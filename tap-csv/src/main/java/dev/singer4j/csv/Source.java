@@ -79,7 +79,7 @@ record Source(Config entry, Config general) {
     static final Setting<Boolean> SKIP_INITIAL_SPACE =
             Setting.flag("skipinitialspace", "Ignore spaces after a delimiter. The default follows the header.");
     static final Setting<String> SHEET =
-            Setting.text("sheet", "The Excel sheet's name. The default is the first visible one.");
+            Setting.text("sheet", "The Excel sheet's name. The default is the first visible one with a table.");
     static final Setting<Boolean> HEADER = Setting.flag(
             "header",
             "If false, the columns are `column_1` and so on. If true, a header that looks like data is accepted.");
@@ -106,7 +106,7 @@ record Source(Config entry, Config general) {
             Setting.choice("date_order", "How to read 03/04/2026. The default is to find out.", DateOrder.class);
     static final Setting<Boolean> METADATA = Setting.flag(
                     "add_metadata_columns",
-                    "Add `_sdc_source_file`, `_sdc_source_file_mtime` and `_sdc_source_lineno`.")
+                    "Add `_sdc_source_file`, `_sdc_source_file_mtime` and `_sdc_source_lineno` (1 for the first row of data).")
             .withDefault(false);
 
     static final List<Setting<?>> OWN = List.of(ENTITY, PATH, KEYS);

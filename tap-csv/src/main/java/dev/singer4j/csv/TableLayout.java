@@ -21,10 +21,11 @@ import java.util.stream.Collectors;
  *
  * @param headerLine the rows after this line are the data
  * @param names distinct, whatever their letter case
- * @param named how many of the columns are there even if they stay empty; the rest only pad the header
+ * @param indent the blank header cells before the first name
+ * @param named the header cells up to the last name. Columns outside these two bounds exist only if a cell fills them.
  */
-record TableLayout(long headerLine, List<String> names, int named) {
-    static final TableLayout NONE = new TableLayout(0, List.of(), 0);
+record TableLayout(long headerLine, List<String> names, int indent, int named) {
+    static final TableLayout NONE = new TableLayout(0, List.of(), 0, 0);
     static final int SAMPLE_ROWS = 100;
 
     static TableLayout of(DataFile file, Rows rows, Notes notes) throws IOException {
@@ -42,7 +43,7 @@ record TableLayout(long headerLine, List<String> names, int named) {
             if (given.isPresent() && file.size() > 0) {
                 throw new ConfigException(file + " has no line " + given.get() + "; check 'header_row'.");
             }
-            return new TableLayout(sepLine, List.of(), 0);
+            return new TableLayout(sepLine, List.of(), 0, 0);
         }
         // A sheet's cells cannot shift, so one beyond the header is a column without a name.
         int widest = sample.stream().mapToInt(Row::extent).max().orElseThrow();
@@ -51,6 +52,7 @@ record TableLayout(long headerLine, List<String> names, int named) {
             return new TableLayout(
                     sample.get(0).line() - 1,
                     distinct(Collections.nCopies(width, "")),
+                    0,
                     sample.get(0).extent());
         }
         Row header = sample.get(given.isPresent() ? 0 : HeaderGuess.of(file, sample, notes));
@@ -61,7 +63,11 @@ record TableLayout(long headerLine, List<String> names, int named) {
         while (file.format() == FileFormat.XLSX && cells.size() < widest) {
             cells.add("");
         }
-        return new TableLayout(header.line(), distinct(cells), header.extent());
+        return new TableLayout(
+                header.line(),
+                distinct(cells),
+                (int) cells.stream().takeWhile(String::isBlank).count(),
+                header.extent());
     }
 
     /** Names are matched by this, within a file and across files. */

@@ -7,7 +7,7 @@ import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -136,7 +136,7 @@ final class TypedColumn {
                 ? familyOf(kind)
                 : evidence.stream().mapToInt(file -> file.families).reduce(Evidence.ANY, (a, b) -> a & b);
         int proven = filled.stream().mapToInt(use -> proof(use, family)).reduce(convention, (a, b) -> a | b);
-        Map<Use, Integer> conventions = new IdentityHashMap<>();
+        Map<Use, Integer> conventions = new HashMap<>();
         filled.forEach(use -> conventions.put(use, conventionOf(use, family, proven)));
         Optional<Use> unclear = filled.stream()
                 .filter(use -> conventions.getOrDefault(use, 0) == Evidence.BOTH)
@@ -144,6 +144,15 @@ final class TypedColumn {
         if (unclear.isPresent()) {
             reportUnclear(entity, unclear.get(), family, isNew, notes);
         }
+        filled.stream()
+                .filter(use -> use.evidence.spoiledOnLine > 0 && !chosen)
+                .findFirst()
+                .ifPresent(use -> notes.example(
+                        "spoiled",
+                        "In " + use.parsed.file + ", line " + use.evidence.spoiledOnLine + " has a value in '" + name
+                                + "' that is not a number or date like those before, so "
+                                + (isNew ? "the column stays" : "it is sent as")
+                                + " text; remove a total row, or see 'null_values' and 'columns'."));
         boolean fractions =
                 filled.stream().anyMatch(use -> (use.evidence.fractions & conventions.getOrDefault(use, 0)) != 0);
         Kind decided = isNew && unclear.isPresent() ? Kind.TEXT : kindOf(family, evidence, fractions);
@@ -185,10 +194,13 @@ final class TypedColumn {
         if (proof(use, family) != 0) {
             return fits;
         }
-        if (provenByAnyFile != Evidence.BOTH && (provenByAnyFile & fits) != 0) {
-            return provenByAnyFile;
-        }
         boolean plainPoints = family == Evidence.NUMBERS && !evidence.hasComma && use.parsed.usesDecimalPoints();
+        if (provenByAnyFile != Evidence.BOTH && (provenByAnyFile & fits) != 0) {
+            // Another file's decimal commas are no proof against this one's commas between the cells.
+            return plainPoints && evidence.twoWay != null && provenByAnyFile == Evidence.SECOND
+                    ? Evidence.BOTH
+                    : provenByAnyFile;
+        }
         boolean doubtful = family == Evidence.DATES
                 ? evidence.hasShortYear
                 : (evidence.looseGroups & ~evidence.fractions & Evidence.FIRST) != 0 && !chosen;

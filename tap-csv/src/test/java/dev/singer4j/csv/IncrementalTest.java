@@ -3,9 +3,14 @@ package dev.singer4j.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -73,6 +78,34 @@ class IncrementalTest extends CsvTest {
         assertThat(sync("")).isEmpty();
         write("a.csv", "id\n2\n");
         assertThat(sync("")).isEmpty();
+    }
+
+    @Test
+    void rotationAndCompressionDoubleNothing() throws IOException {
+        Path data = write("log.1.csv", "id\n1\n").getParent();
+        write("log.csv", "id\n2\n");
+        sync("");
+        Path packed = data.resolve("log.2.csv.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
+            Files.copy(data.resolve("log.1.csv"), out);
+        }
+        Files.setLastModifiedTime(packed, Files.getLastModifiedTime(data.resolve("log.1.csv")));
+        Files.move(
+                Files.writeString(data.resolve("log.csv"), "3\n", StandardOpenOption.APPEND),
+                data.resolve("log.1.csv"),
+                StandardCopyOption.REPLACE_EXISTING);
+        write("log.csv", "id\n4\n");
+        assertThat(sync("")).containsExactly("{'id':3}", "{'id':4}");
+        assertThat(sync("")).isEmpty();
+    }
+
+    @Test
+    void aNewFileWithTheRowsOfOneThatHasGoneIsRead() throws IOException {
+        Files.setLastModifiedTime(write("monday.csv", "status\nok\n"), FileTime.fromMillis(0));
+        sync("");
+        Files.delete(folder.resolve("data/monday.csv"));
+        write("tuesday.csv", "status\nok\n");
+        assertThat(sync("")).hasSize(1);
     }
 
     @Test

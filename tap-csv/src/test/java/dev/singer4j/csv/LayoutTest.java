@@ -30,7 +30,9 @@ class LayoutTest extends CsvTest {
                 "Parts, by number\n\nid;item;qty\n1;bolt;4\n2;nut;5\n",
                 "Parts list,,\nExported:,2026-03-01,\n,,\nid,item,qty\n1,bolt,4\n,,\n2,nut,5\n , ,\n",
                 "\n\n id , item ,qty,,\n1,bolt,4,,,,\n\n2,nut,5\n",
-                "id, item, qty\n1, \"bolt\", 4\n2, nut, 5\n"
+                "Name,Ann,\nDept,Sales,\n,,\nid,item,qty\n1,bolt,4\n2,nut,5\n",
+                ",,,\n,id,item,qty\n,1,bolt,4\n,2,nut,5\n",
+                "id, item, qty\n1, \"bolt\", 4\n2,\"nut\", 5\n"
             })
     void aFileAsPeopleSaveItReadsLikeACleanOne(String text) {
         assertThat(read(text, "")).isEqualTo(PARTS);
@@ -61,6 +63,31 @@ class LayoutTest extends CsvTest {
         assertThat(sync("'header':false"))
                 .containsExactly("{'column_1':1,'column_2':'bolt'}", "{'column_1':2,'column_2':'nut'}");
         assertThat(read("region,2025,2026\nnorth,1,2\n", "")).containsExactly("{'region':'north','2025':1,'2026':2}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "email,\na@x,\nb@x,\nc@x,bounced\nd@x,\n",
+                "name,2026-01-01,\nAnn,5,\nBob,absent,sick\nCy,7,\nDi,8,\n",
+                "Name:,City:,\nA,Rome,\nB,Oslo,\nC,Bern,left\nD,Pune,\n",
+                "id,\n1,a\n2,b\n3,c\n4,d\n"
+            })
+    void rowsAboveOneWithANoteAreNotATitle(String text) {
+        assertThat(read(text, "")).hasSize(4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "company\nAcme\nFoo, Inc\nBar\nBaz, Ltd\nQux\n",
+                "name,email\n\nAnn,a@x,vip\nBob,b@x\nCy,c@x\n",
+                "Sales,,\nsku,10,20\nA,1,2\nB,3,4\n",
+                "Report,Sales\nRegion,North\n\nid,amount\n1,5\n2,6\n"
+            })
+    void aLayoutThatCannotBeToldIsRefused(String text) {
+        write("a.csv", text);
+        assertFails("", "a.csv", "'header_row'");
     }
 
     @Test

@@ -18,6 +18,7 @@ class SheetTest extends CsvTest {
     private void writeWorkbook(int rows) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try (Workbook workbook = new Workbook(out, "test", "1.0")) {
+            workbook.newWorksheet("Cover").value(0, 0, "Exported today");
             Worksheet sheet = workbook.newWorksheet("Parts");
             sheet.value(0, 0, "Parts list");
             List<String> names = List.of("zip code", "price", "day", "at", "clock", "ok");
@@ -56,7 +57,7 @@ class SheetTest extends CsvTest {
     @Test
     void theSheetCanBeChosen() throws IOException {
         writeWorkbook(1);
-        assertFails("'sheet':'Stock'", "[Parts, Notes]", "'sheet'");
+        assertFails("'sheet':'Stock'", "[Cover, Parts, Notes]", "'sheet'");
         assertThat(sync("'sheet':'notes'")).containsExactly("{'note':'hello'}");
     }
 

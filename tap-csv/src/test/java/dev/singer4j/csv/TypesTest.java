@@ -88,6 +88,7 @@ class TypesTest extends CsvTest {
     @Test
     void theWholeFileDecides() {
         assertThat(read("v\n" + "1\n".repeat(50_000) + "n/a\n", "")).first().isEqualTo("{'v':'1'}");
+        assertThat(log).contains("line 50002", "the column stays text", "'null_values'");
         assertThat(read("zip,Phone Number\n10115,5551234567\n", ""))
                 .containsExactly("{'zip':'10115','Phone Number':'5551234567'}");
     }
@@ -101,6 +102,13 @@ class TypesTest extends CsvTest {
         assertThat(all("schema").get(1).at("/properties/v/type")).hasToString("[\"number\",\"string\",\"null\"]");
         write("c.csv", "day\n04/13/2026\n03/04/2026\n");
         assertThat(sync("")).containsExactly("{'day':'2026-04-13'}", "{'day':'2026-03-04'}");
+    }
+
+    @Test
+    void oneFilesDecimalCommaDoesNotMultiplyAnothersNumber() {
+        column("1,5", "");
+        write("b.csv", "v,other\n1.250,x\n");
+        assertThat(sync("")).containsExactly("{'v':'1.250','other':'x'}");
     }
 
     @Test

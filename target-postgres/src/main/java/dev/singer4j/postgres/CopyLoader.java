@@ -1,26 +1,26 @@
 package dev.singer4j.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.singer4j.sql.BulkLoader;
 import dev.singer4j.sql.Dialect;
-import dev.singer4j.sql.Encodings;
 import dev.singer4j.sql.Jdbc;
 import dev.singer4j.sql.SqlTable;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.temporal.Temporal;
-import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyManager;
 
-/** Streams rows with COPY. A COPY stays open between batches, so the server works on one while the next is encoded. */
+/**
+ * Streams rows with COPY. One COPY stays open between batches, so that the server works while the next is encoded. The
+ * rows of other tables wait, since starting a COPY costs the server as much as hundreds of rows.
+ */
 final class CopyLoader implements BulkLoader {
-    private static final int SEND_BYTES = 1 << 16;
+    private static final int MAX_WAITING_BYTES = 8 << 20;
 
     private record OpenCopy(SqlTable table, CopyIn copy) {}
 
@@ -28,8 +28,8 @@ final class CopyLoader implements BulkLoader {
     private final CopyManager copies;
     private final Dialect dialect;
     private final Set<SqlTable> analyzed = new HashSet<>();
-    private byte[] buffer = new byte[2 * SEND_BYTES];
-    private int length;
+    private final Map<SqlTable, CopyText> waiting = new LinkedHashMap<>();
+    private long waitingBytes;
     private @Nullable OpenCopy open;
 
     CopyLoader(Connection connection, CopyManager copies, Dialect dialect) {
@@ -40,82 +40,58 @@ final class CopyLoader implements BulkLoader {
 
     @Override
     public void insert(SqlTable table, List<Object[]> rows) throws SQLException {
-        if (open == null || !open.table().equals(table)) {
+        CopyText text = waiting.computeIfAbsent(table, first -> new CopyText());
+        waitingBytes -= text.length();
+        rows.forEach(text::add);
+        if (open == null || open.table().equals(table)) {
+            send(table, text);
+        }
+        waitingBytes += text.length();
+        if (waitingBytes > MAX_WAITING_BYTES) {
             flush();
+        }
+    }
+
+    private void send(SqlTable table, CopyText text) throws SQLException {
+        if (open == null) {
             open = new OpenCopy(
                     table,
                     copies.copyIn("COPY " + name(table) + " (" + SqlTable.quote(table.columnNames()) + ") FROM STDIN"));
         }
-        for (Object[] row : rows) {
-            for (Object value : row) {
-                write(value);
-            }
-            buffer[length - 1] = '\n';
-            if (length >= SEND_BYTES) {
-                send(open.copy());
-            }
-        }
-        send(open.copy());
+        text.moveTo(open.copy());
     }
 
     private String name(SqlTable table) {
         return dialect.qualify(table.name(), table.temporary());
     }
 
-    /** Writes a value in COPY's text format, and a tab. */
-    private void write(@Nullable Object value) {
-        byte[] bytes = (value == null
-                        ? "\\N"
-                        : value instanceof Temporal ? Encodings.toIsoText(value) : value.toString())
-                .getBytes(UTF_8);
-        if (length + 2 * bytes.length + 1 > buffer.length) {
-            buffer = Arrays.copyOf(buffer, length + 2 * bytes.length + SEND_BYTES);
-        }
-        if (value instanceof String) {
-            writeEscaped(bytes);
-        } else {
-            System.arraycopy(bytes, 0, buffer, length, bytes.length);
-            length += bytes.length;
-        }
-        buffer[length++] = '\t';
-    }
-
-    private void writeEscaped(byte[] text) {
-        byte[] out = buffer;
-        int end = length;
-        for (byte next : text) {
-            if (next == '\\' || next == '\t' || next == '\n' || next == '\r') {
-                out[end++] = '\\';
-                out[end++] = (byte) (next == '\t' ? 't' : next == '\n' ? 'n' : next == '\r' ? 'r' : '\\');
-            } else {
-                out[end++] = next;
-            }
-        }
-        length = end;
-    }
-
-    private void send(CopyIn copy) throws SQLException {
-        if (length > 0) {
-            copy.writeToCopy(buffer, 0, length);
-            length = 0;
-        }
-    }
-
     @Override
     public void flush() throws SQLException {
-        if (open != null) {
-            OpenCopy ending = open;
-            open = null;
-            try {
-                ending.copy().endCopy();
-            } catch (SQLException e) {
-                throw new SQLException(
-                        e.getMessage() + ", in the table " + ending.table().name(), e.getSQLState(), e);
+        endCopy();
+        for (Map.Entry<SqlTable, CopyText> rows : waiting.entrySet()) {
+            if (rows.getValue().length() > 0) {
+                send(rows.getKey(), rows.getValue());
+                endCopy();
             }
-            // Without statistics the planner may scan a whole table to join it with a few staged rows.
-            if (ending.table().temporary() && analyzed.add(ending.table())) {
-                Jdbc.execute(connection, "ANALYZE " + name(ending.table()));
-            }
+        }
+        discard();
+    }
+
+    private void endCopy() throws SQLException {
+        if (open == null) {
+            return;
+        }
+        OpenCopy ending = open;
+        open = null;
+        try {
+            ending.copy().endCopy();
+        } catch (SQLException e) {
+            throw new SQLException(
+                    e.getMessage() + ", in the table " + ending.table().name(), e.getSQLState(), e);
+        }
+        // Without statistics the planner may scan a whole table to join it with a few staged rows.
+        if (ending.table().temporary() && analyzed.add(ending.table())) {
+            Jdbc.execute(connection, "ANALYZE " + name(ending.table()));
         }
     }
 
@@ -123,7 +99,8 @@ final class CopyLoader implements BulkLoader {
     public void discard() throws SQLException {
         OpenCopy ending = open;
         open = null;
-        length = 0;
+        waiting.clear();
+        waitingBytes = 0;
         if (ending != null && ending.copy().isActive()) {
             ending.copy().cancelCopy();
         }
