@@ -1,3 +1,3 @@
-# There may be no server to load into, and most classes are loaded before the attempt to connect fails.
-echo '{"host": "127.0.0.1", "port": 1, "user": "u", "database": "d"}' >config.json
+# There is no server to load into. The socket factory does not exist, so the run loads the driver and opens no socket.
+echo '{"url": "postgresql://u@127.0.0.1/d?socketFactory=none"}' >config.json
 ! "$1" --config config.json <sample.singer

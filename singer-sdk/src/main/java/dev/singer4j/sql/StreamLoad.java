@@ -9,8 +9,6 @@ import dev.singer4j.schema.FieldType;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
 import dev.singer4j.target.StreamSink;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,7 +17,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One stream's load from its first message to its end: setting up its tables, and deciding what may be retired. */
@@ -39,12 +36,8 @@ final class StreamLoad implements StreamSink {
     private FieldType declared;
     private @Nullable RecordWriter writer;
     private long loaded;
-    private boolean anyRecord;
+    private final Versions versions = new Versions();
     private boolean changedSinceCommit = true;
-    private OptionalLong lastRecordVersion = OptionalLong.empty();
-    private OptionalLong awaitedVersion = OptionalLong.empty();
-    private boolean activated;
-    private boolean describedSinceRecord;
     private boolean unproven;
 
     StreamLoad(Workspace work, StreamHeader header, Optional<Registry.Found> found) {
@@ -102,62 +95,18 @@ final class StreamLoad implements StreamSink {
         if (refusedTable) {
             return Optional.empty();
         }
-        boolean known = !layout.root().columns.isEmpty();
-        if (known) {
-            work.adoption.checkIdentity(layout, rules);
+        Optional<String> untyped = keySetup().addKeys(sample);
+        if (untyped.isEmpty()) {
+            boolean meetsNothing =
+                    (!hadRows || replaces()) && loaded == 0 && !new Tombstones(work.db, layout.root().name).any();
+            writer = new RecordWriter(work, layout, rules, declared, parts, meetsNothing);
+            keySetup().indexMergeKey();
         }
-        Map<String, ColumnType> newKeys = new LinkedHashMap<>();
-        for (String field : rules.requiredFields()) {
-            if (layout.column(field).isEmpty()) {
-                Optional<ColumnType> type = keyType(field, sample.path(field));
-                if (type.isEmpty()) {
-                    return Optional.of(field);
-                }
-                newKeys.put(field, type.get());
-            }
-        }
-        newKeys.forEach((field, type) -> parts.evolution().addBase(layout.root(), List.of(field), type));
-        setIdentity();
-        boolean meetsNothing =
-                (!hadRows || replaces()) && loaded == 0 && !new Tombstones(work.db, layout.root().name).any();
-        writer = new RecordWriter(work, layout, rules, declared, parts, meetsNothing);
-        if (!rules.mergeKey().isEmpty() && !rules.mergeKey().equals(layout.indexedFields)) {
-            work.db.index(layout.root().name, Column.names(layout.columns(rules.mergeKey())), false, "");
-            layout.indexedFields = rules.mergeKey();
-        }
-        parts.evolution().touch();
-        return Optional.empty();
+        return untyped;
     }
 
-    private Optional<ColumnType> keyType(String field, JsonNode sample) {
-        return parts.hints()
-                .find(layout.root(), List.of(field))
-                .or(() -> declared.fields().getOrDefault(field, FieldType.ANY).kinds().stream()
-                        .findFirst()
-                        .map(ColumnType::of))
-                .or(() -> Json.isAbsent(sample)
-                        ? Optional.empty()
-                        : Optional.of(new TypeChoice(work.db.dialect()).typeFor(sample, true)));
-    }
-
-    private void setIdentity() {
-        Table root = layout.root();
-        if (layout.identity != rules.identity()) {
-            if (layout.exists()) {
-                parts.evolution().store();
-                work.adoption.addKey(layout, rules.keys());
-            }
-            layout.identity = rules.identity();
-            layout.keys = rules.keys();
-        }
-        if (root.link == null && rules.method() == LoadMethod.MERGE && layout.keys.size() == 1) {
-            root.link = layout.keyColumns().get(0);
-        }
-        // A replay needs to find a row that was loaded in part.
-        if (layout.identity == Layout.Identity.HISTORY
-                || (layout.identity == Layout.Identity.NONE && rules.contract().discards())) {
-            parts.evolution().system(root, Column.ROW_ID, ColumnType.INTEGER);
-        }
+    private KeySetup keySetup() {
+        return new KeySetup(work, layout, rules, declared, parts);
     }
 
     @Override
@@ -166,7 +115,7 @@ final class StreamLoad implements StreamSink {
         LoadRules next = rulesFor(header);
         declared = declaredBy(header);
         changedSinceCommit = true;
-        describedSinceRecord = true;
+        versions.described();
         if (writer != null && next.keys().equals(rules.keys()) && next.method() == rules.method()) {
             writer.declare(declared);
             return;
@@ -201,15 +150,11 @@ final class StreamLoad implements StreamSink {
         }
     }
 
-    /** Counts a record, and returns its version: its own, or the one announced before it. */
+    /** Counts a record, and returns its version. */
     private OptionalLong received(RecordMessage message) {
         work.run.records++;
-        anyRecord = true;
         changedSinceCommit = true;
-        activated = false;
-        describedSinceRecord = false;
-        lastRecordVersion = message.version().isPresent() ? message.version() : awaitedVersion;
-        return lastRecordVersion;
+        return versions.received(message);
     }
 
     @Override
@@ -229,27 +174,12 @@ final class StreamLoad implements StreamSink {
         OptionalLong version = received(message);
         if (writer == null) {
             work.holding(
-                    parts.rejects().add(message, action, reason, rules, keyWithoutTable(message.record()), null),
+                    parts.rejects()
+                            .add(message, action, reason, rules, keySetup().futureKey(message.record()), null),
                     false);
         } else {
             writer.reject(message, version, action, reason);
         }
-    }
-
-    /** The key that a record will have once its table exists, so that a later record can supersede it. */
-    private @Nullable Key keyWithoutTable(ObjectNode record) {
-        List<Column> columns = new ArrayList<>();
-        for (String field : rules.identity() == Layout.Identity.NONE ? List.<String>of() : rules.keys()) {
-            ColumnType type = keyType(field, record.path(field)).orElse(ColumnType.TEXT);
-            Column column = new Column(field, Column.Role.BASE, List.of(field), 0, type, work.db.dialect());
-            column.chosen = parts.hints().find(layout.root(), column.path).isPresent();
-            column.identifies = true;
-            columns.add(column);
-        }
-        return columns.isEmpty()
-                ? null
-                : Key.of(columns, rules.keys().stream().map(record::path).toList())
-                        .orElse(null);
     }
 
     /** Removes the rows that hold parts of records which are about to be replayed whole. */
@@ -265,21 +195,12 @@ final class StreamLoad implements StreamSink {
 
     @Override
     public void activate(long version) {
-        if (!rules.settings().get(LoadSettings.ACTIVATE_VERSION)) {
-            return;
-        }
-        // The Meltano SDK starts each parent's children with the SCHEMA and the same activation again.
-        boolean restarts = describedSinceRecord && awaitedVersion.equals(OptionalLong.of(version));
-        boolean followsItsRecords =
-                anyRecord && !activated && !restarts && lastRecordVersion.orElse(version) == version;
-        if (followsItsRecords) {
+        if (rules.settings().get(LoadSettings.ACTIVATE_VERSION) && versions.activate(version)) {
             if (replaces()) {
                 checkReplacement(true);
             }
             retireOtherVersions(version);
-            activated = true;
         }
-        awaitedVersion = followsItsRecords ? OptionalLong.empty() : OptionalLong.of(version);
     }
 
     private void retireOtherVersions(long version) {
@@ -310,13 +231,13 @@ final class StreamLoad implements StreamSink {
     @Override
     public boolean holdsCommits() {
         // After a crash in the middle of a group, the next run would replace the first part with the second.
-        return (replaces() && !activated) || (!rules.mergeKey().isEmpty() && anyRecord);
+        return (replaces() && !versions.activated()) || (!rules.mergeKey().isEmpty() && versions.anyRecord());
     }
 
     @Override
     public void finish(boolean proven) {
         writeOut();
-        unproven = !proven && !activated && !work.replaying;
+        unproven = !proven && !versions.activated() && !work.replaying;
         if (unproven && replacesGroups()) {
             work.run
                     .log()
@@ -324,13 +245,13 @@ final class StreamLoad implements StreamSink {
                             + "', so the next run reads it from its start; " + PROOF + ".");
         }
         if (replaces()) {
-            checkReplacement(proven || activated);
+            checkReplacement(proven || versions.activated());
         }
         if (writer != null) {
             retireAbsent(writer, proven);
             reportUndeclared(writer.declaredColumns());
         }
-        if ((replaces() || rules.snapshot()) && (proven || activated)) {
+        if ((replaces() || rules.snapshot()) && (proven || versions.activated())) {
             parts.rejects().supersedeEarlierLoads();
         }
         parts.rejects().summarize();
@@ -348,7 +269,7 @@ final class StreamLoad implements StreamSink {
             throw new DataException("Nothing proves that the tap finished stream '" + layout.stream + "', so the table "
                     + layout.root().name + " keeps its old rows; " + PROOF + ".");
         }
-        if (hadRows && anyRecord && loaded == 0) {
+        if (hadRows && versions.anyRecord() && loaded == 0) {
             throw new DataException("Every record of stream '" + layout.stream + "' was rejected, so the table "
                     + layout.root().name + " keeps its old rows; relax the schema_contract, or fix the source.");
         }
@@ -360,19 +281,20 @@ final class StreamLoad implements StreamSink {
         boolean snapshot =
                 rules.snapshot() && (rules.method() == LoadMethod.MERGE || rules.method() == LoadMethod.SCD2);
         if (proven) {
-            awaitedVersion.ifPresent(this::retireOtherVersions);
+            versions.awaited().ifPresent(this::retireOtherVersions);
             if (snapshot && hadRows) {
                 retire(open, retirement.absent());
             }
             return;
         }
-        if (awaitedVersion.isPresent() && hadRows) {
+        if (versions.awaited().isPresent() && hadRows) {
             open.addMetadata(Metadata.TABLE_VERSION);
         }
         if (hadRows
                 && ((snapshot && retirement.anyLive(retirement.absent()))
-                        || (awaitedVersion.isPresent()
-                                && retirement.anyLive(Retirement.ofOtherVersion(awaitedVersion.getAsLong()))))) {
+                        || (versions.awaited().isPresent()
+                                && retirement.anyLive(Retirement.ofOtherVersion(
+                                        versions.awaited().getAsLong()))))) {
             work.run
                     .log()
                     .warn("Nothing proves that the tap finished stream '" + layout.stream + "', so no row was retired; "

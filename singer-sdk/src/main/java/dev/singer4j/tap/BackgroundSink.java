@@ -30,11 +30,13 @@ final class BackgroundSink implements MessageSink, AutoCloseable {
         }
     }
 
-    /** Waits until everything up to the last message that is not a record has been written. */
+    /** Waits until everything up to the last message that is not a record has been written, or throws why not. */
+    void finish() {
+        worker.await();
+    }
+
     @Override
     public void close() {
-        try (worker) {
-            worker.await();
-        }
+        worker.close();
     }
 }

@@ -80,6 +80,7 @@ public abstract class Tap extends Connector {
         } else {
             try (BackgroundSink sink = new BackgroundSink(writer)) {
                 sync(config, catalog, state, Clock.systemUTC(), sink, log);
+                sink.finish();
             }
         }
     }
