@@ -28,6 +28,9 @@ public record FieldType(
         @Nullable Map<String, FieldType> properties,
         @Nullable FieldType items) {
 
+    /** An object that grows past this is a map with keys of its own, and listing them would never end. */
+    private static final int MAX_INFERRED_FIELDS = 2000;
+
     /** Says nothing about a value. */
     public static final FieldType ANY = new FieldType(List.of(), true, true, null, null);
 
@@ -114,7 +117,7 @@ public record FieldType(
                         field.getKey(),
                         fields.getOrDefault(field.getKey(), NULL).widen(field.getValue()));
             }
-            widerProperties = Collections.unmodifiableMap(fields);
+            widerProperties = fields.size() > MAX_INFERRED_FIELDS ? null : Collections.unmodifiableMap(fields);
         } else if (value.isArray() && (items != null || !known)) {
             widerItems = items == null ? NULL : items;
             for (JsonNode element : value) {

@@ -122,6 +122,16 @@ class SchemaTest {
     }
 
     @Test
+    void anObjectWithEndlessNewKeysStopsWidening() {
+        FieldType type = FieldType.NULL;
+        for (int key = 0; key <= 2000; key++) {
+            type = type.widen(json("{'m':{'k" + key + "':1}}"));
+        }
+        assertThat(type.toSchema().at("/properties/m")).isEqualTo(json("{'type':['object','null']}"));
+        assertThat(type.accepts(json("{'m':{'another':1}}"))).isTrue();
+    }
+
+    @Test
     void timesAgreeWithTheJdk() {
         Random random = new Random(1);
         for (int round = 0; round < 2000; round++) {
