@@ -14,16 +14,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.node.ObjectNode;
 
-@EnabledIfEnvironmentVariable(
-        named = PostgresStore.VARIABLE,
-        matches = ".+",
-        disabledReason = "No PostgreSQL server is configured; run `.ci/postgres mvn verify`")
+@EnabledIf(value = "hasServer", disabledReason = "No PostgreSQL server is configured")
 class PostgresIT extends DatabaseContract {
     private static final String ROW = schema("id:integer", "id") + "\n" + record("{'id':1}");
+
+    /** Maven prints only a count of skipped tests, so this says why. */
+    static boolean hasServer() {
+        boolean configured =
+                !System.getenv().getOrDefault(PostgresStore.VARIABLE, "").isEmpty();
+        if (!configured) {
+            System.err.println("Skipping the PostgreSQL tests: " + PostgresStore.VARIABLE
+                    + " is not set. `.ci/postgres mvn verify` runs them.");
+        }
+        return configured;
+    }
 
     @Override
     SqlStore open(Path folder) {

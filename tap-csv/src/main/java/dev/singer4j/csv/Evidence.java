@@ -3,6 +3,7 @@ package dev.singer4j.csv;
 import dev.singer4j.schema.Temporals;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the values of one column in one file say about its type. Numbers and dates each have two conventions. */
@@ -21,6 +22,8 @@ final class Evidence {
 
     static final int BOTH = FIRST | SECOND;
 
+    private static final Pattern AMOUNT =
+            Pattern.compile("-?\\p{Sc} ?-?[\\d.,]+|-?[\\d.,]+\\h?[%\\p{Sc}]|\\([\\d.,]+\\)");
     private static final List<String> TRUE_WORDS = List.of("true", "yes", "y", "t");
     private static final List<String> FALSE_WORDS = List.of("false", "no", "n", "f");
 
@@ -48,11 +51,12 @@ final class Evidence {
     @Nullable
     String twoWay;
 
-    /** The line of the first value that was not a number or a date after others that were; else 0. */
+    /** The line of a value that keeps what looks like a column of numbers or dates from being one; else 0. */
     long spoiledOnLine;
 
     private final int candidates;
     private final boolean settled;
+    private long wordsOnLine;
     private boolean hasTrue;
     private boolean hasFalse;
     private boolean hasShortWord;
@@ -79,24 +83,37 @@ final class Evidence {
     void add(String cell, long line) {
         int open = settled ? candidates : families;
         if (open == 0 && hasValues) {
+            // Words over a number are a row of units, or a first value that is missing.
+            if (wordsOnLine > 0 && !cell.isBlank()) {
+                spoiledOnLine = familyOf(cell) == 0 ? spoiledOnLine : wordsOnLine;
+                wordsOnLine = 0;
+            }
             return;
         }
         String text = cell.strip();
-        if (!text.isEmpty()) {
-            boolean wasTyped = families == NUMBERS || families == DATES;
-            hasValues = true;
-            boolean isNumber = (open & NUMBERS) != 0 && addNumber(text);
-            families &= isNumber
-                    ? NUMBERS
-                    : (open & DATES) != 0 && addDate(text)
-                            ? DATES
-                            : (open & BOOLEANS) != 0 && addBoolean(text)
-                                    ? BOOLEANS
-                                    : (open & TIMES) != 0 && Moment.parseTime(text) != null ? TIMES : 0;
-            if (wasTyped && families == 0 && Numbers.shape(text, '.') == 0) {
-                spoiledOnLine = line;
-            }
+        if (text.isEmpty()) {
+            return;
         }
+        int before = families;
+        hasValues = true;
+        families &= classify(text, open);
+        if (families == 0 && (before & (NUMBERS | DATES)) != 0 && Numbers.shape(text, '.') == 0) {
+            spoiledOnLine = (before != ANY || AMOUNT.matcher(text).matches()) ? line : 0;
+            wordsOnLine = before == ANY ? line : 0;
+        }
+    }
+
+    private int classify(String text, int open) {
+        if ((open & NUMBERS) != 0 && addNumber(text)) {
+            return NUMBERS;
+        }
+        if ((open & DATES) != 0 && addDate(text)) {
+            return DATES;
+        }
+        if ((open & BOOLEANS) != 0 && addBoolean(text)) {
+            return BOOLEANS;
+        }
+        return (open & TIMES) != 0 && Moment.parseTime(text) != null ? TIMES : 0;
     }
 
     private boolean addNumber(String text) {

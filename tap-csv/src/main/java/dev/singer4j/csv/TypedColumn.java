@@ -150,9 +150,9 @@ final class TypedColumn {
                 .ifPresent(use -> notes.example(
                         "spoiled",
                         "In " + use.parsed.file + ", line " + use.evidence.spoiledOnLine + " has a value in '" + name
-                                + "' that is not a number or date like those before, so "
+                                + "' that is not a plain number or date, so "
                                 + (isNew ? "the column stays" : "it is sent as")
-                                + " text; remove a total row, or see 'null_values' and 'columns'."));
+                                + " text; remove any row of totals or units, or see 'null_values' and 'columns'."));
         boolean fractions =
                 filled.stream().anyMatch(use -> (use.evidence.fractions & conventions.getOrDefault(use, 0)) != 0);
         Kind decided = isNew && unclear.isPresent() ? Kind.TEXT : kindOf(family, evidence, fractions);

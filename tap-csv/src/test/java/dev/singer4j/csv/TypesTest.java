@@ -85,6 +85,13 @@ class TypesTest extends CsvTest {
         assertThat(column(cells, setting)).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({"kg|5|6, true", "$5|$6, true", "5|(6), true", "a|b|5, false", "007|8, false"})
+    void aColumnOfNumbersThatStaysTextIsReported(String cells, boolean reported) {
+        column(cells, "");
+        assertThat(log.contains("the column stays text")).as(log).isEqualTo(reported);
+    }
+
     @Test
     void theWholeFileDecides() {
         assertThat(read("v\n" + "1\n".repeat(50_000) + "n/a\n", "")).first().isEqualTo("{'v':'1'}");
