@@ -40,11 +40,6 @@ public final class Selection {
         return deselected.isEmpty() && nested.isEmpty();
     }
 
-    /** Whether a top-level field is sent, at least in part. */
-    public boolean includes(String field) {
-        return !deselected.contains(field);
-    }
-
     /** The type without the deselected fields. */
     public FieldType apply(FieldType type) {
         Map<String, FieldType> properties = null;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.Reader;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -129,11 +128,6 @@ public final class Json {
     /** A parser over a sequence of values, for use with {@link #read}. */
     public static JsonParser parser(Reader in) {
         return FACTORY.createParser(ObjectReadContext.empty(), in);
-    }
-
-    /** A generator that writes UTF-8 and leaves {@code out} open, for use with {@link #write}. */
-    public static JsonGenerator generator(OutputStream out) {
-        return FACTORY.createGenerator(ObjectWriteContext.empty(), out);
     }
 
     static JsonNode readOnly(JsonParser parser) {

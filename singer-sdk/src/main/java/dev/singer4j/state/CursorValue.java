@@ -44,11 +44,6 @@ public final class CursorValue implements Comparable<CursorValue> {
         return json.asString();
     }
 
-    /** Present for a date or a time. */
-    public Optional<Instant> instant() {
-        return order instanceof Instant instant ? Optional.of(instant) : Optional.empty();
-    }
-
     boolean isAfter(Instant limit) {
         return order instanceof Instant instant && instant.isAfter(limit);
     }

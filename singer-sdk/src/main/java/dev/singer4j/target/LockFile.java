@@ -33,7 +33,7 @@ public final class LockFile implements AutoCloseable {
     }
 
     /** The lock for a database file, which is the same through any link to that file. */
-    public static LockFile beside(Path database) {
+    static LockFile beside(Path database) {
         try {
             Path real = Files.exists(database) ? database.toRealPath() : database;
             return new LockFile(real.resolveSibling(real.getFileName() + "-lock"));

@@ -4,6 +4,7 @@ import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
@@ -21,6 +22,13 @@ public record TargetContext(Config config, Log log, Clock clock) {
 
     public Duration lockTimeout() {
         return Duration.ofSeconds(config.get(TargetSettings.LOCK_TIMEOUT));
+    }
+
+    /** Waits for, and returns, the lock by which loads into a database file take turns. */
+    public LockFile lockBeside(Path database) {
+        LockFile lock = LockFile.beside(database);
+        awaitLock(database.toString(), lock::tryLock);
+        return lock;
     }
 
     /** Polls for a lock until {@link #lockTimeout}, and then fails. {@code place} names what is locked. */

@@ -73,8 +73,7 @@ final class DuckDbDialect implements Dialect {
 
     @Override
     public Connection connectForLoad() throws SQLException {
-        lock = LockFile.beside(file);
-        context.awaitLock(place(), lock::tryLock);
+        lock = context.lockBeside(file);
         Connection connection = connect(false);
         Jdbc.execute(connection, "SET TimeZone = 'UTC'");
         Jdbc.execute(

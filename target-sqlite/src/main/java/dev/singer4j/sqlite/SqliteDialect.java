@@ -58,8 +58,7 @@ final class SqliteDialect implements Dialect {
     @Override
     public Connection connectForLoad() throws SQLException {
         // SQLite's own lock ends with each transaction, which would let another load in between two commits.
-        lock = LockFile.beside(file);
-        context.awaitLock(place(), lock::tryLock);
+        lock = context.lockBeside(file);
         return connect(
                 new SQLiteConfig(),
                 "page_size = 16384",
