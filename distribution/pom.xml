@@ -44,6 +44,11 @@
       <artifactId>target-postgres</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
+      <artifactId>conformance-tests</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

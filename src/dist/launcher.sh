@@ -1,5 +1,5 @@
 #!/bin/sh
-# Starts @NAME@. JAVA_HOME picks the JDK, and SINGER_JAVA_OPTS adds JVM flags.
+# Starts @NAME@. JAVA_HOME picks the JDK, SINGER_JAVA_OPTS adds JVM flags, and SINGER_CLASSPATH adds jars.
 self=$0
 while [ -L "$self" ]; do
   link=$(readlink -- "$self")
@@ -38,4 +38,4 @@ exec "$java" "$archive" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfD
   -XX:+UseSerialGC -Xms128m -Xmn80m -XX:SurvivorRatio=4 -Xss4m -Dfile.encoding=UTF-8 --enable-native-access=ALL-UNNAMED \
   -XX:+IgnoreUnrecognizedVMOptions -XX:MaxInlineLevel=6 -XX:FreqInlineSize=100 -XX:InlineSmallCode=800 \
   -Dsinger4j.cache="$home/cache" -Dsinger4j.terminal=$terminal @FLAGS@ $SINGER_JAVA_OPTS \
-  -cp "$lib/@JAR@:@CLASSPATH@" @MAIN@ "$@"
+  -cp "$lib/@JAR@:@CLASSPATH@${SINGER_CLASSPATH:+:$SINGER_CLASSPATH}" @MAIN@ "$@"

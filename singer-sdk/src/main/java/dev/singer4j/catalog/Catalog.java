@@ -6,6 +6,7 @@ import dev.singer4j.protocol.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -13,16 +14,24 @@ import tools.jackson.databind.node.ObjectNode;
 public record Catalog(List<CatalogEntry> entries) {
 
     public static Catalog read(Path file) {
-        JsonNode streams = JsonFiles.readObject(file, "catalog").path("streams");
+        return of(JsonFiles.readObject(file, "catalog"), "The catalog file " + file);
+    }
+
+    /** {@code origin} names the JSON at the start of a sentence. */
+    public static Catalog of(JsonNode json, String origin) {
+        JsonNode streams = json.path("streams");
         if (!streams.isArray()) {
-            throw new ConfigException(
-                    "The catalog file " + file + " needs a list under \"streams\"; --discover prints one.");
+            throw new ConfigException(origin + " needs a list under \"streams\"; --discover prints one.");
         }
         return new Catalog(streams.valueStream().map(CatalogEntry::new).toList());
     }
 
     public Optional<CatalogEntry> find(String id) {
         return entries.stream().filter(entry -> entry.id().equals(id)).findFirst();
+    }
+
+    public Catalog map(UnaryOperator<CatalogEntry> change) {
+        return new Catalog(entries.stream().map(change).toList());
     }
 
     public ObjectNode toJson() {

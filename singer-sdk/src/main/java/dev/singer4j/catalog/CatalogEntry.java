@@ -6,6 +6,7 @@ import dev.singer4j.schema.FieldType;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,6 +20,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One stream of a catalog. */
 public final class CatalogEntry {
+    private static final Map<String, String> ENTRY_KEYS = Map.of(
+            "replication-key",
+            "replication_key",
+            "replication-method",
+            "replication_method",
+            "table-key-properties",
+            "key_properties");
+
     private final JsonNode json;
     private final Map<List<String>, JsonNode> metadata = new HashMap<>();
 
@@ -115,6 +124,43 @@ public final class CatalogEntry {
                 .filter(text -> !text.isEmpty());
     }
 
+    /** A copy with the stream selected or not, in each place where a tap may look. */
+    public CatalogEntry withSelected(boolean selected) {
+        ObjectNode copy =
+                (ObjectNode) withMetadata(Map.of(List.of(), Json.object().put("selected", selected))).json;
+        if (copy.get("schema") instanceof ObjectNode schema && (metadata.isEmpty() || schema.has("selected"))) {
+            schema.put("selected", selected);
+        }
+        return new CatalogEntry(copy.put("selected", selected));
+    }
+
+    /** A copy with keys set in the metadata of several breadcrumbs. The empty breadcrumb is the stream itself. */
+    public CatalogEntry withMetadata(Map<List<String>, ObjectNode> changes) {
+        ObjectNode copy = (ObjectNode) json.deepCopy();
+        ArrayNode items = copy.get("metadata") instanceof ArrayNode given ? given : copy.putArray("metadata");
+        Map<List<String>, ObjectNode> rest = new LinkedHashMap<>(changes);
+        for (JsonNode item : items) {
+            ObjectNode change = rest.remove(Json.texts(item.path("breadcrumb")));
+            if (change != null && item instanceof ObjectNode found) {
+                found.withObjectProperty("metadata").setAll(change);
+            }
+        }
+        rest.forEach((breadcrumb, change) ->
+                items.addObject().set("breadcrumb", Json.array(breadcrumb)).set("metadata", change.deepCopy()));
+        // The Meltano SDK reads these on the entry, and singer-python's family in the metadata.
+        changes.getOrDefault(List.of(), Json.object()).forEachEntry((key, value) -> {
+            if (ENTRY_KEYS.containsKey(key)) {
+                copy.set(ENTRY_KEYS.get(key), value);
+            }
+        });
+        return new CatalogEntry(copy);
+    }
+
+    /** What the catalog says of a field, or for an empty breadcrumb of the stream. Missing where it is silent. */
+    public JsonNode metadata(List<String> breadcrumb) {
+        return metadata.getOrDefault(breadcrumb, MissingNode.getInstance());
+    }
+
     /** The fields to send. Those in {@code needed} are sent whatever the catalog says. */
     public Selection selection(Collection<String> needed) {
         Selection selection = new Selection();
@@ -157,10 +203,6 @@ public final class CatalogEntry {
             throw new ConfigException("In the catalog, \"selected\" must be true or false.");
         }
         return word.equals("true");
-    }
-
-    private JsonNode metadata(List<String> breadcrumb) {
-        return metadata.getOrDefault(breadcrumb, MissingNode.getInstance());
     }
 
     JsonNode json() {

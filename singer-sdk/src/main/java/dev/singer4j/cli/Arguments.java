@@ -18,8 +18,17 @@ public final class Arguments {
     private final CommandLine commandLine;
     private final CommandLine.ParseResult result;
 
-    Arguments(String name, String description, List<Flag> flags, String[] args) {
+    /** {@code operands} names what may follow the flags, and is empty if nothing may. */
+    Arguments(String name, String description, String operands, List<Flag> flags, String[] args) {
         CommandSpec spec = CommandSpec.create().name(name);
+        if (!operands.isEmpty()) {
+            spec.addPositional(CommandLine.Model.PositionalParamSpec.builder()
+                    .type(String[].class)
+                    .arity("0..*")
+                    .hidden(true)
+                    .build());
+            spec.usageMessage().customSynopsis(name + " [OPTIONS] " + operands);
+        }
         spec.usageMessage()
                 .description(description)
                 .sortOptions(false)
@@ -59,6 +68,20 @@ public final class Arguments {
 
     public List<String> values(Flag flag) {
         return has(flag) ? result.matchedOption(flag.names().get(0)).stringValues() : List.of();
+    }
+
+    /** The value of a flag that takes a whole number, or else {@code fallback}. */
+    public int number(Flag flag, int min, int max, int fallback) {
+        String text = value(flag).orElse(String.valueOf(fallback));
+        if (!text.matches("\\d{1,10}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
+            throw new UsageException(flag.names().get(0) + " must be a whole number from " + min + " to " + max);
+        }
+        return Integer.parseInt(text);
+    }
+
+    /** The words that are not flags, and all those after {@code --}. */
+    public List<String> operands() {
+        return result.hasMatchedPositional(0) ? result.matchedPositional(0).stringValues() : List.of();
     }
 
     String usage() {

@@ -20,6 +20,8 @@ public record Console(
     public static Console system() {
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
         System.setOut(err);
+        // Spares picocli from loading classes for converters that no flag uses.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         return new Console(
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.out),

@@ -1,6 +1,7 @@
 package dev.singer4j.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.SingerException;
 import dev.singer4j.protocol.Json;
@@ -9,11 +10,13 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URLEncoder;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** A connector's stderr. Every line is cleared of secrets. Safe for use by several threads. */
 public final class Log {
@@ -54,12 +57,18 @@ public final class Log {
     /** Masks a secret from now on, such as a token obtained during the run. */
     public synchronized void hide(String secret) {
         if (!secret.isBlank()) {
-            String forms = Pattern.quote(secret.strip()) + "|" + Pattern.quote(URLEncoder.encode(secret, UTF_8));
+            String forms = spellings(secret).stream().map(Pattern::quote).collect(joining("|"));
             secrets.put(
                     secret,
                     Pattern.compile(
                             secret.length() < DISTINCTIVE_LENGTH ? "(?<![\\w-])(?:" + forms + ")(?![\\w-])" : forms));
         }
+    }
+
+    /** How a secret may appear in output: plain, in a URL, or in JSON. */
+    public static List<String> spellings(String secret) {
+        String quoted = Json.text(StringNode.valueOf(secret));
+        return List.of(secret.strip(), URLEncoder.encode(secret, UTF_8), quoted.substring(1, quoted.length() - 1));
     }
 
     /** The text with every secret masked. */

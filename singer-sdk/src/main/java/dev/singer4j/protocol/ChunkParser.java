@@ -1,5 +1,6 @@
 package dev.singer4j.protocol;
 
+import dev.singer4j.internal.LineChunks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

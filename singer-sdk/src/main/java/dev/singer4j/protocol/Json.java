@@ -130,7 +130,8 @@ public final class Json {
         return FACTORY.createParser(ObjectReadContext.empty(), in);
     }
 
-    static JsonNode readOnly(JsonParser parser) {
+    /** Reads a parser's one value, and closes it. */
+    public static JsonNode readOnly(JsonParser parser) {
         try (parser) {
             parser.nextToken();
             JsonNode value = read(parser);

@@ -2,6 +2,8 @@ package dev.singer4j.protocol;
 
 import dev.singer4j.ExternalException;
 import dev.singer4j.ProtocolException;
+import dev.singer4j.internal.LineChunks;
+import dev.singer4j.internal.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
@@ -71,11 +73,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
         this.warnings = warnings;
         // A reader of values has a writer behind it, which needs a core more than a helper does.
         helpers = Math.min(3, Runtime.getRuntime().availableProcessors() - (records == Records.PARSED ? 2 : 1));
-        threads = Executors.newFixedThreadPool(1 + Math.max(0, helpers), task -> {
-            Thread thread = new Thread(task, "singer-input");
-            thread.setDaemon(true);
-            return thread;
-        });
+        threads = Executors.newFixedThreadPool(1 + Math.max(0, helpers), Threads.named("singer-input"));
         threads.execute(() -> readAhead(new LineChunks(in, maxLineBytes), maxLineBytes, records));
     }
 
@@ -155,25 +153,15 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     }
 
     private ChunkParser.Parsed take() {
-        try {
-            Pending pending = ahead.take();
-            pending.task.run();
-            // A helper has this chunk, so the wait is spent on those after it.
-            for (Iterator<Pending> later = ahead.iterator(); !pending.task.isDone() && later.hasNext(); ) {
-                later.next().task.run();
-            }
-            ChunkParser.Parsed parsed = pending.handOver();
-            room.release(pending.kib);
-            return parsed;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ExternalException("Interrupted while waiting for input.", e);
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
+        Pending pending = Threads.await(ahead::take);
+        pending.task.run();
+        // A helper has this chunk, so the wait is spent on those after it.
+        for (Iterator<Pending> later = ahead.iterator(); !pending.task.isDone() && later.hasNext(); ) {
+            later.next().task.run();
         }
+        ChunkParser.Parsed parsed = Threads.await(pending::handOver);
+        room.release(pending.kib);
+        return parsed;
     }
 
     @Override

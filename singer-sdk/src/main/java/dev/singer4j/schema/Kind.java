@@ -1,6 +1,7 @@
 package dev.singer4j.schema;
 
 import java.math.BigDecimal;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -50,6 +51,11 @@ public enum Kind {
             return LOCAL_DATE_TIME;
         }
         return Temporals.instant(text) != null ? DATE_TIME : TEXT;
+    }
+
+    /** The JSON Schema format that declares this kind. */
+    public Optional<String> format() {
+        return Optional.ofNullable(format);
     }
 
     /** The number in a {@link #DECIMAL} text, or null. */

@@ -6,11 +6,13 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import dev.singer4j.ProtocolException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -21,20 +23,62 @@ public final class RecordValidator {
             List.of("properties", "patternProperties", "definitions", "$defs", "dependentSchemas", "dependencies");
     private static final Set<String> DATA_KEYWORDS = Set.of("enum", "const", "default", "examples");
 
-    private final Schema schema;
+    private static final Set<String> STRUCTURE =
+            Set.of("type", "format", "title", "description", "selected", "inclusion", "$schema");
+
+    private final JsonNode source;
+
+    /** A record that this accepts needs no further look. Null where the schema says more than types do. */
+    private final @Nullable FieldType shortcut;
+
+    private @Nullable Schema schema;
 
     public RecordValidator(JsonNode source) {
+        this.source = source;
+        shortcut = hasConstraints(source) ? null : FieldType.parse(source);
+        schema = shortcut == null ? compile(source) : null;
+    }
+
+    /** Whether a schema says more than {@link FieldType} checks. */
+    public static boolean hasConstraints(JsonNode schema) {
+        return !schema.isObject()
+                || schema.propertyStream().anyMatch(keyword -> {
+                    JsonNode value = keyword.getValue();
+                    return switch (keyword.getKey()) {
+                        case "properties" -> value.valueStream().anyMatch(RecordValidator::hasConstraints);
+                        case "items" -> hasConstraints(value);
+                        case "additionalProperties" -> !value.booleanValue(false);
+                        // Two choices of objects or lists merge into a type that accepts mixtures of them.
+                        case "anyOf" ->
+                            schema.has("type")
+                                    || schema.has("properties")
+                                    || schema.has("items")
+                                    || value.valueStream().anyMatch(RecordValidator::hasConstraints)
+                                    || Stream.of("properties", "items")
+                                            .anyMatch(part -> value.valueStream()
+                                                            .map(choice -> choice.path(part))
+                                                            .filter(JsonNode::isObject)
+                                                            .distinct()
+                                                            .count()
+                                                    > 1);
+                        default -> !STRUCTURE.contains(keyword.getKey());
+                    };
+                });
+    }
+
+    private static Schema compile(JsonNode source) {
         JsonNode copy = source.deepCopy();
-        modernize(copy);
+        subschemas(copy).forEach(RecordValidator::modernize);
         SchemaRegistryConfig config = SchemaRegistryConfig.builder()
                 .formatAssertionsEnabled(false)
                 .locale(Locale.ROOT)
                 .build();
         try {
-            schema = SchemaRegistry.withDefaultDialect(
+            Schema schema = SchemaRegistry.withDefaultDialect(
                             SpecificationVersion.DRAFT_2020_12, registry -> registry.schemaRegistryConfig(config))
                     .getSchema(copy);
             schema.initializeValidators();
+            return schema;
         } catch (RuntimeException e) {
             throw new ProtocolException("A schema cannot be used to validate records: " + e.getMessage(), e);
         }
@@ -42,6 +86,12 @@ public final class RecordValidator {
 
     /** The first rule that the record breaks. */
     public Optional<String> violation(JsonNode record) {
+        if (shortcut != null && shortcut.accepts(record)) {
+            return Optional.empty();
+        }
+        if (schema == null) {
+            schema = compile(source);
+        }
         List<Error> errors;
         try {
             errors = schema.validate(record);
@@ -53,12 +103,30 @@ public final class RecordValidator {
                 .map(error -> (error.getInstanceLocation() + " " + error.getMessage()).strip());
     }
 
-    /** Taps mix drafts freely and seldom say which they mean, so older spellings are rewritten as 2020-12. */
-    private static void modernize(JsonNode node) {
+    /** A schema and all those inside it. */
+    public static List<ObjectNode> subschemas(JsonNode schema) {
+        List<ObjectNode> found = new ArrayList<>();
+        collect(schema, found);
+        return found;
+    }
+
+    private static void collect(JsonNode node, List<ObjectNode> found) {
         if (!(node instanceof ObjectNode schema)) {
-            node.forEach(RecordValidator::modernize);
+            node.forEach(element -> collect(element, found));
             return;
         }
+        found.add(schema);
+        schema.forEachEntry((keyword, value) -> {
+            if (SCHEMA_MAPS.contains(keyword)) {
+                value.forEach(inner -> collect(inner, found));
+            } else if (!DATA_KEYWORDS.contains(keyword)) {
+                collect(value, found);
+            }
+        });
+    }
+
+    /** Taps mix drafts freely and seldom say which they mean, so older spellings are rewritten as 2020-12. */
+    private static void modernize(ObjectNode schema) {
         schema.remove(List.of("$schema", "$id", "id"));
         if (schema.path("$ref").isString() && !schema.get("$ref").stringValue().startsWith("#")) {
             schema.remove("$ref");
@@ -72,13 +140,6 @@ public final class RecordValidator {
             schema.set("prefixItems", schema.remove("items"));
             if (schema.has("additionalItems")) {
                 schema.set("items", schema.remove("additionalItems"));
-            }
-        }
-        for (Map.Entry<String, JsonNode> keyword : schema.properties()) {
-            if (SCHEMA_MAPS.contains(keyword.getKey())) {
-                keyword.getValue().forEach(RecordValidator::modernize);
-            } else if (!DATA_KEYWORDS.contains(keyword.getKey())) {
-                modernize(keyword.getValue());
             }
         }
     }

@@ -53,7 +53,15 @@ public final class Cursor {
                 && (valueIn(bookmark, field).isPresent() || bookmark.has(BOUNDARY));
     }
 
-    private static Optional<CursorValue> valueIn(JsonNode bookmark, String field) {
+    /** The value of a cursor field, which may be a dotted path into the record. */
+    public static JsonNode fieldOf(JsonNode record, String field) {
+        JsonNode value = record.path(field);
+        int dot = value.isMissingNode() ? field.indexOf('.') : -1;
+        return dot < 0 ? value : fieldOf(record.path(field.substring(0, dot)), field.substring(dot + 1));
+    }
+
+    /** The value in a bookmark of either Singer family. */
+    public static Optional<CursorValue> valueIn(JsonNode bookmark, String field) {
         return CursorValue.of(bookmark.isValueNode() ? bookmark : bookmark.path(bookmark.has(VALUE) ? VALUE : field));
     }
 
@@ -88,7 +96,7 @@ public final class Cursor {
     }
 
     private CursorValue valueOf(ObjectNode record) {
-        JsonNode json = record.path(field);
+        JsonNode json = fieldOf(record, field);
         if (previous != null && previous.json().equals(json)) {
             return previous;
         }

@@ -44,7 +44,13 @@ public final class CursorValue implements Comparable<CursorValue> {
         return json.asString();
     }
 
-    boolean isAfter(Instant limit) {
+    /** Whether both are times, both numbers or both other text. */
+    public boolean isComparableTo(CursorValue other) {
+        return order.getClass() == other.order.getClass();
+    }
+
+    /** Whether this is a time after the limit. */
+    public boolean isAfter(Instant limit) {
         return order instanceof Instant instant && instant.isAfter(limit);
     }
 

@@ -14,14 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps the promise that every record matches the SCHEMA last sent, by sending a wider one first when it would not. */
 final class OutgoingSchema {
-    private static final Set<String> STRUCTURE =
-            Set.of("type", "format", "title", "description", "selected", "inclusion", "$schema");
-
     private final StreamPlan plan;
     private final Optional<StreamMarker> marker;
     private final MessageSink sink;
@@ -51,18 +47,9 @@ final class OutgoingSchema {
         type = FieldType.object(fields).withNullable(false);
         boolean asDeclared = plan.schema().isPresent() && fields.equals(own.properties());
         json = asDeclared ? plan.schema().get() : type.toSchema();
-        if (hasConstraints(json)) {
+        if (RecordValidator.hasConstraints(json)) {
             constraints = new RecordValidator(json);
         }
-    }
-
-    /** Whether a schema says more than {@link FieldType} checks. */
-    private static boolean hasConstraints(JsonNode schema) {
-        return schema.propertyStream().anyMatch(keyword -> switch (keyword.getKey()) {
-            case "properties", "anyOf" -> keyword.getValue().valueStream().anyMatch(OutgoingSchema::hasConstraints);
-            case "items" -> keyword.getValue().isArray() || hasConstraints(keyword.getValue());
-            default -> !STRUCTURE.contains(keyword.getKey());
-        });
     }
 
     /** Sends the SCHEMA unless it has been sent. */

@@ -4,6 +4,7 @@ import dev.singer4j.DataException;
 import dev.singer4j.ProtocolException;
 import dev.singer4j.cli.Progress;
 import dev.singer4j.protocol.ActivateVersionMessage;
+import dev.singer4j.protocol.BatchFiles;
 import dev.singer4j.protocol.BatchMessage;
 import dev.singer4j.protocol.Message;
 import dev.singer4j.protocol.MessageSource;

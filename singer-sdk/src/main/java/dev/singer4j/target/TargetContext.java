@@ -4,6 +4,7 @@ import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.internal.Threads;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -42,12 +43,7 @@ public record TargetContext(Config config, Log log, Clock clock) {
             if (first) {
                 log.info("Waiting up to " + lockTimeout().toSeconds() + " s for another load into " + place + ".");
             }
-            try {
-                Thread.sleep(50);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new ExternalException("Interrupted while waiting for " + place + ".", e);
-            }
+            Threads.sleep(Duration.ofMillis(50));
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.singer4j.orders;
 
-import dev.singer4j.cli.Arguments;
 import dev.singer4j.cli.Connector;
 import dev.singer4j.cli.Flag;
 import dev.singer4j.cli.Invocation;
@@ -28,11 +27,8 @@ final class ServeCommand extends Connector {
 
     @Override
     protected void execute(Invocation invocation) {
-        String port = invocation.arguments().value(PORT).orElse("0");
-        if (!port.matches("\\d{1,5}") || Integer.parseInt(port) > 65_535) {
-            throw new Arguments.UsageException("--port must be a number up to 65535");
-        }
-        try (Shop shop = new Shop(invocation.config(), Integer.parseInt(port))) {
+        int port = invocation.arguments().number(PORT, 0, 65_535, 0);
+        try (Shop shop = new Shop(invocation.config(), port)) {
             invocation.console().print(shop.url());
             invocation.log().info("Serving /orders and /customers until stopped.");
             Thread.currentThread().join();

@@ -1,4 +1,4 @@
-package dev.singer4j.protocol;
+package dev.singer4j.internal;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -6,12 +6,12 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts input into runs of whole lines, handing each over as soon as no more input is waiting. */
-final class LineChunks {
+public final class LineChunks {
     private static final int CHUNK_BYTES = 128 * 1024;
 
     /** The first {@code length} bytes are whole lines, or the start of one that is {@code overlong}. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Chunk(byte[] bytes, int length, boolean overlong) {}
+    public record Chunk(byte[] bytes, int length, boolean overlong) {}
 
     private final InputStream in;
     private final int maxLineBytes;
@@ -19,7 +19,7 @@ final class LineChunks {
     private byte[] buffer;
     private int filled;
 
-    LineChunks(InputStream in, int maxLineBytes) {
+    public LineChunks(InputStream in, int maxLineBytes) {
         this.in = in;
         this.maxLineBytes = maxLineBytes;
         this.chunkBytes = Math.min(CHUNK_BYTES, maxLineBytes + 1);
@@ -27,8 +27,7 @@ final class LineChunks {
     }
 
     /** Returns null at the end of input. */
-    @Nullable
-    Chunk next() throws IOException {
+    public @Nullable Chunk next() throws IOException {
         int linesEnd = 0;
         while (true) {
             if (filled == buffer.length) {

@@ -1,0 +1,32 @@
+package dev.singer4j.internal;
+
+import java.util.Deque;
+
+/** An action that runs once: when it is closed, or else when the JVM exits, as on a signal. */
+public final class Cleanup implements AutoCloseable {
+    private static final Deque<Cleanup> PENDING = new java.util.concurrent.ConcurrentLinkedDeque<>();
+
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> PENDING.forEach(Cleanup::close), "singer-cleanup"));
+    }
+
+    private final Runnable action;
+
+    private Cleanup(Runnable action) {
+        this.action = action;
+    }
+
+    /** At exit, the action that was added last runs first. */
+    public static Cleanup atExit(Runnable action) {
+        Cleanup cleanup = new Cleanup(action);
+        PENDING.push(cleanup);
+        return cleanup;
+    }
+
+    @Override
+    public void close() {
+        if (PENDING.remove(this)) {
+            action.run();
+        }
+    }
+}
