@@ -22,12 +22,12 @@ final class ExitRules {
         Extract run = runs.signalled("run with SIGTERM at the first record", ChildProcess::terminate);
         if (run.limited() || run.rows.isEmpty()) {
             runs.findings.untried("The tap " + run.ending(), Rule.EXIT_SIGTERM);
-        } else if (!run.finished()) {
-            runs.findings.tried(Rule.EXIT_SIGTERM);
         } else if (run.rows.size() >= runs.baseline().rows.size()) {
             runs.findings.untried(
                     "The tap sent everything in spite of the signal; a larger source may tell more.",
                     Rule.EXIT_SIGTERM);
+        } else if (!run.finished()) {
+            runs.findings.tried(Rule.EXIT_SIGTERM);
         } else {
             List<Extract.Row> lost = runs.lost(run.rows, Rule.EXIT_SIGTERM);
             if (!lost.isEmpty()) {

@@ -67,7 +67,13 @@ record JdbcReadBack(String url) implements ReadBack {
         ObjectNode row = Json.object();
         for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
             Object value = result.getObject(i);
-            boolean plain = value == null || value instanceof Number || value instanceof Boolean;
+            if (value instanceof java.sql.Array array) {
+                value = Stream.of((Object[]) array.getArray())
+                        .map(String::valueOf)
+                        .toList();
+            }
+            boolean plain =
+                    value instanceof List<?> || value == null || value instanceof Number || value instanceof Boolean;
             row.set(result.getMetaData().getColumnLabel(i), JavaValues.toJson(plain ? value : result.getString(i)));
         }
         return row;

@@ -86,7 +86,7 @@ final class RecordRules {
         });
     }
 
-    void check(ObjectNode record, Place place) {
+    void check(ObjectNode record, JsonNode version, Place place) {
         if (validator != null) {
             validator
                     .violation(record)
@@ -98,7 +98,7 @@ final class RecordRules {
             checkValue(type, record, "", place);
         }
         if (!keys.isEmpty()) {
-            checkKey(record, place);
+            checkKey(record, version, place);
         }
         if (firstOfSchema) {
             firstOfSchema = false;
@@ -183,7 +183,7 @@ final class RecordRules {
         return keys.isEmpty() ? ContentHash.combine(hash, ContentHash.of(record)) : hash;
     }
 
-    private void checkKey(ObjectNode record, Place place) {
+    private void checkKey(ObjectNode record, JsonNode version, Place place) {
         for (String key : keys) {
             if (Json.isAbsent(record.path(key))) {
                 findings.add(
@@ -194,7 +194,7 @@ final class RecordRules {
             }
         }
         boolean wasFull = seen.isFull();
-        if (seen.add(identity(record))) {
+        if (seen.add(ContentHash.combine(identity(record), ContentHash.of(version)))) {
             findings.add(
                     Rule.KEY_UNIQUE,
                     name,

@@ -167,7 +167,7 @@ final class StreamInspector {
     }
 
     private void record(RecordRules stream, ObjectNode record, JsonNode version, Place place) {
-        stream.check(record, place);
+        stream.check(record, version, place);
         bookmarks.record(stream.name, record, place);
         versions.record(stream.name, version, place);
         observer.record(stream, record, place);

@@ -20,7 +20,9 @@ class ExecutablesIT {
     Path folder;
 
     static Stream<String> names() {
-        return Arrays.stream(Executables.BIN.toFile().list()).sorted();
+        return Arrays.stream(Executables.BIN.toFile().list())
+                .filter(name -> name.matches("(tap|target)-.*"))
+                .sorted();
     }
 
     @ParameterizedTest

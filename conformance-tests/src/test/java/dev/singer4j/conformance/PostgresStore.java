@@ -28,10 +28,13 @@ final class PostgresStore extends SqlStore {
 
     @Override
     Connection connect() throws SQLException {
+        return DriverManager.getConnection(jdbcUrl());
+    }
+
+    String jdbcUrl() {
         String[] login = url.getUserInfo().split(":", 2);
-        String address = url.getHost() + ":" + url.getPort() + url.getPath();
-        return DriverManager.getConnection(
-                "jdbc:postgresql://" + address + "?sslmode=disable&currentSchema=" + schema, login[0], login[1]);
+        return "jdbc:postgresql://" + url.getHost() + ":" + url.getPort() + url.getPath()
+                + "?sslmode=disable&currentSchema=" + schema + "&user=" + login[0] + "&password=" + login[1];
     }
 
     @Override

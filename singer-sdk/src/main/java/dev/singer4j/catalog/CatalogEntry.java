@@ -112,6 +112,7 @@ public final class CatalogEntry {
     public Optional<String> replicationMethod() {
         return chosen("replication-method", "replication_method")
                 .or(() -> metadata(List.of()).path("forced-replication-method").stringValueOpt())
+                .filter(method -> !method.isEmpty())
                 .map(method -> method.toUpperCase(Locale.ROOT));
     }
 
