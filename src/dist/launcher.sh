@@ -37,5 +37,5 @@ archive=-XX:SharedArchiveFile=$home/cache/@NAME@.jsa
 exec "$java" "$archive" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData \
   -XX:+UseSerialGC -Xms128m -Xmn80m -XX:SurvivorRatio=4 -Xss4m -Dfile.encoding=UTF-8 --enable-native-access=ALL-UNNAMED \
   -XX:+IgnoreUnrecognizedVMOptions -XX:MaxInlineLevel=6 -XX:FreqInlineSize=100 -XX:InlineSmallCode=800 \
-  -Dsinger4j.cache="$home/cache" -Dsinger4j.terminal=$terminal @FLAGS@ $SINGER_JAVA_OPTS \
+  -Djava.io.tmpdir="${TMPDIR:-/tmp}" -Dsinger4j.cache="$home/cache" -Dsinger4j.terminal=$terminal @FLAGS@ $SINGER_JAVA_OPTS \
   -cp "$lib/@JAR@:@CLASSPATH@${SINGER_CLASSPATH:+:$SINGER_CLASSPATH}" @MAIN@ "$@"

@@ -16,7 +16,8 @@ class ArchitectureIT {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.singer4j");
-    private static final List<String> SHARED = List.of("protocol", "schema", "config", "catalog", "state", "cli");
+    private static final List<String> SHARED =
+            List.of("protocol", "schema", "config", "catalog", "state", "mapping", "cli");
 
     private static void forbid(String from, List<String> to) {
         noClasses()

@@ -1,19 +1,22 @@
 package dev.singer4j.cli;
 
+import dev.singer4j.config.Config;
 import dev.singer4j.config.ConfigSources;
 import dev.singer4j.config.Setting;
+import dev.singer4j.config.Variables;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What every executable shares: its flags, settings, logging and exit codes. Authors extend a tap or a target. */
 public abstract class Connector {
     private static final Flag CONFIG = new Flag(
             List.of("--config", "-c"),
             "FILE",
-            "Settings as JSON, or ENV for environment variables. Repeatable; the later wins.");
+            "Settings as JSON or YAML, or ENV for environment variables. Repeatable; the later wins.");
     private static final Flag ABOUT = new Flag("--about", "", "Describe the settings and capabilities.");
     private static final Flag FORMAT = new Flag("--format", "FORMAT", "For --about: text, json or markdown.");
     private final String name;
@@ -42,6 +45,11 @@ public abstract class Connector {
 
     /** The capabilities that {@code --about} lists, in Meltano's words. */
     protected abstract List<String> capabilities();
+
+    /** Whether <code>${NAME}</code> in a setting stands for that environment variable. */
+    protected boolean readsVariables() {
+        return false;
+    }
 
     protected abstract void execute(Invocation invocation);
 
@@ -83,7 +91,17 @@ public abstract class Connector {
                     arguments,
                     console,
                     log,
-                    () -> ConfigSources.load(name, settings, arguments.values(CONFIG), environment)));
+                    () -> configure(
+                            ConfigSources.gather(name, settings, arguments.values(CONFIG), environment),
+                            environment,
+                            log)));
         }
+    }
+
+    private Config configure(ObjectNode given, Map<String, String> environment, Log log) {
+        Variables variables = new Variables(environment);
+        ObjectNode filled = readsVariables() ? (ObjectNode) variables.fill(given, "") : given;
+        variables.used().forEach(log::hide);
+        return Config.of(settings, filled);
     }
 }

@@ -20,7 +20,7 @@ public final class ConfigSources {
     private ConfigSources() {}
 
     /** Later files override earlier ones key by key, and the environment, if {@code ENV} is listed, overrides them all. */
-    public static Config load(
+    public static ObjectNode gather(
             String connector, List<Setting<?>> settings, List<String> sources, Map<String, String> environment) {
         ObjectNode merged = Json.object();
         for (String source : sources) {
@@ -34,7 +34,7 @@ public final class ConfigSources {
         if (sources.contains(ENVIRONMENT)) {
             override(merged, fromEnvironment(connector, settings, environment), settings);
         }
-        return Config.of(settings, merged);
+        return merged;
     }
 
     public static String variableName(String connector, String key) {

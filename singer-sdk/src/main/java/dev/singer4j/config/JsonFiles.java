@@ -17,9 +17,12 @@ public final class JsonFiles {
 
     private JsonFiles() {}
 
-    /** Reads one JSON value. {@code role} says what the file is for, as in "config". */
+    /** Reads one JSON value, or YAML from a file that is named so. {@code role} says what the file is for, as in "config". */
     public static JsonNode read(Path file, String role) {
-        return parse(bytes(file, role), file, role);
+        byte[] bytes = bytes(file, role);
+        return file.toString().matches("(?is).*\\.ya?ml")
+                ? new Yaml(bytes, "The " + role + " file " + file).root()
+                : parse(bytes, file, role);
     }
 
     public static ObjectNode readObject(Path file, String role) {

@@ -1,6 +1,7 @@
 package dev.singer4j.config;
 
 import dev.singer4j.schema.Names;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Optional;
@@ -16,6 +17,17 @@ public final class Spelling {
                 .filter(name -> distance(plain, name) <= Math.max(2, name.length() / 3)
                         || (plain.length() > 3 && (name.contains(plain) || plain.contains(name))))
                 .min(Comparator.comparingInt(name -> distance(plain, name)));
+    }
+
+    /** Whether two names differ only in style, or by two neighbouring letters that are swapped. */
+    public static boolean isSlip(String typed, String name) {
+        String first = Names.snakeCase(typed).replace("_", "");
+        String second = Names.snakeCase(name).replace("_", "");
+        return first.equals(second)
+                || (distance(first, second) == 2
+                        && Arrays.equals(
+                                first.chars().sorted().toArray(),
+                                second.chars().sorted().toArray()));
     }
 
     private static int distance(String first, String second) {

@@ -3,6 +3,7 @@ package dev.singer4j.http;
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Log;
+import dev.singer4j.internal.Threads;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.tap.TapContext;
 import java.io.IOException;
@@ -92,7 +93,7 @@ public final class RestClient {
                 throw new ExternalException(problem + " on try " + tries + "; run again later.");
             }
             log.warn(problem + "; trying again in " + wait.toMillis() + " ms.");
-            sleep(wait);
+            Threads.sleep(wait);
             refreshed = false;
         }
     }

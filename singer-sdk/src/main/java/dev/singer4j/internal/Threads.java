@@ -2,6 +2,7 @@ package dev.singer4j.internal;
 
 import dev.singer4j.ExternalException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -37,11 +38,16 @@ public final class Threads {
             Thread.currentThread().interrupt();
             throw new ExternalException("Interrupted while waiting.", e);
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
+            throw unchecked(Objects.requireNonNullElse(e.getCause(), e));
         }
+    }
+
+    /** Another thread's failure, to throw on this one. */
+    public static RuntimeException unchecked(Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        return failure instanceof RuntimeException exception ? exception : new IllegalStateException(failure);
     }
 
     public static void sleep(Duration time) {

@@ -20,8 +20,7 @@ public final class Worker implements AutoCloseable {
     }
 
     private Thread newThread(Runnable loop) {
-        Thread created = new Thread(loop, name);
-        created.setDaemon(true);
+        Thread created = Threads.named(name).newThread(loop);
         thread = created;
         return created;
     }
@@ -64,11 +63,8 @@ public final class Worker implements AutoCloseable {
 
     private void rethrow() {
         Throwable thrown = failure;
-        if (thrown instanceof Error error) {
-            throw error;
-        }
-        if (thrown instanceof RuntimeException exception) {
-            throw exception;
+        if (thrown != null) {
+            throw Threads.unchecked(thrown);
         }
     }
 

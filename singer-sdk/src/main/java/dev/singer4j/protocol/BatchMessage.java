@@ -4,5 +4,6 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** Points to files of records. */
-public record BatchMessage(String stream, String format, List<String> manifest, OptionalLong version, long line)
+public record BatchMessage(
+        String stream, String format, String compression, List<String> manifest, OptionalLong version, long line)
         implements Message {}

@@ -73,6 +73,7 @@ final class Envelope {
             return new BatchMessage(
                     stream(lineNumber),
                     get("encoding").path("format").stringValue("jsonl"),
+                    get("encoding").path("compression").stringValue("none"),
                     require(
                             get("manifest").isArray() ? names("manifest", lineNumber) : null,
                             "a \"manifest\"",

@@ -15,10 +15,17 @@ public final class MessageWriter implements MessageSink {
     private static final int BUFFER_BYTES = 60 * 1024;
 
     private final OutputStream out;
+    private final String place;
     private final ByteArrayOutputStream lines = new ByteArrayOutputStream(2 * BUFFER_BYTES);
     private final JsonGenerator json = Json.SINGER_FACTORY.createGenerator(ObjectWriteContext.empty(), lines);
 
-    public MessageWriter(OutputStream out) {
+    public MessageWriter(OutputStream stdout) {
+        this(stdout, "stdout, whose reader may have stopped");
+    }
+
+    /** {@code place} completes "Could not write to ...". */
+    public MessageWriter(OutputStream out, String place) {
+        this.place = place;
         this.out = out;
     }
 
@@ -45,7 +52,7 @@ public final class MessageWriter implements MessageSink {
             lines.writeTo(out);
             out.flush();
         } catch (IOException e) {
-            throw ExternalException.of("write to stdout, whose reader may have stopped", e);
+            throw ExternalException.of("write to " + place, e);
         }
         lines.reset();
     }
@@ -55,7 +62,13 @@ public final class MessageWriter implements MessageSink {
         json.writeStringProperty("type", "RECORD");
         json.writeStringProperty("stream", record.stream());
         json.writeName("record");
-        Json.write(record.record(), json);
+        if (record.data().isVerbatim()) {
+            json.writeRawValue("");
+            json.flush();
+            record.data().copyTo(lines);
+        } else {
+            Json.write(record.record(), json);
+        }
         record.version().ifPresent(version -> json.writeNumberProperty("version", version));
         record.timeExtracted().ifPresent(time -> json.writeStringProperty("time_extracted", time));
         json.writeEndObject();
@@ -84,7 +97,7 @@ public final class MessageWriter implements MessageSink {
                     .put("version", activation.version());
         } else if (message instanceof BatchMessage batch) {
             json.put("type", "BATCH").put("stream", batch.stream());
-            json.putObject("encoding").put("format", batch.format()).put("compression", "gzip");
+            json.putObject("encoding").put("format", batch.format()).put("compression", batch.compression());
             json.set("manifest", Json.array(batch.manifest()));
             batch.version().ifPresent(version -> json.put("version", version));
         }

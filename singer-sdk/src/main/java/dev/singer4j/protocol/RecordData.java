@@ -1,5 +1,6 @@
 package dev.singer4j.protocol;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -36,6 +37,14 @@ public final class RecordData {
                     Json.readOnly(Json.FACTORY.createParser(ObjectReadContext.empty(), bytes, offset, length));
         }
         return tree;
+    }
+
+    boolean isVerbatim() {
+        return length > 0;
+    }
+
+    void copyTo(ByteArrayOutputStream out) {
+        out.write(bytes, offset, length);
     }
 
     /** Whether the record has a top-level field of this name, null or not. */

@@ -109,7 +109,10 @@ public final class JavaValues {
             return NODES.numberNode(integer);
         }
         if (number instanceof Double || number instanceof Float) {
-            return number instanceof Float single ? NODES.numberNode(single) : NODES.numberNode(number.doubleValue());
+            // As a decimal it is the same in this process as after a pipe.
+            return Double.isFinite(number.doubleValue())
+                    ? DecimalNode.valueOf(new BigDecimal(number.toString()))
+                    : NODES.numberNode(number.doubleValue());
         }
         return DecimalNode.valueOf(number instanceof BigDecimal decimal ? decimal : new BigDecimal(number.toString()));
     }

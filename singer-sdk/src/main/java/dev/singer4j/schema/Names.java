@@ -1,6 +1,7 @@
 package dev.singer4j.schema;
 
 import java.text.Normalizer;
+import java.util.regex.Pattern;
 
 /** The one spelling rule for fields, tables and columns. */
 public final class Names {
@@ -29,6 +30,13 @@ public final class Names {
             gap = false;
         }
         return snake.toString();
+    }
+
+    /** Whether a name fits a pattern in which {@code *} stands for any text and {@code ?} for one character. */
+    public static boolean matches(String glob, String name) {
+        return glob.equals(name)
+                || name.matches("(?s)"
+                        + Pattern.quote(glob).replaceAll("\\*+", "\\\\E.*\\\\Q").replace("?", "\\E.\\Q"));
     }
 
     private static boolean startsWord(int[] points, int i) {

@@ -4,7 +4,6 @@ import dev.singer4j.DataException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.ContentHash;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -20,14 +19,16 @@ public final class Cursor {
     private static final String VALUE = "replication_key_value";
     private static final String BOUNDARY = "boundary";
 
-    private final String field;
-    private final boolean sorted;
-    private final boolean keyed;
+    /** How far below the bookmark the boundary reaches. A longer look-back would repeat the rows before that. */
+    private static final String FLOOR = "boundary_from";
+
+    private final CursorRule rule;
     private final Instant runStart;
+    private final @Nullable CursorValue resumedAt;
     private final @Nullable CursorValue start;
     private final RowCounts remembered;
-    private final Hashes atBound = new Hashes();
-    private final Hashes afterRunStart = new Hashes();
+    private final RecentRows nearBound;
+    private final RecentRows afterRunStart;
     private @Nullable CursorValue bound;
     private @Nullable CursorValue previous;
 
@@ -36,15 +37,30 @@ public final class Cursor {
      *
      * @param runStart the bookmark stays at or before this, since later changes may have been missed
      */
-    public Cursor(String field, boolean sorted, boolean keyed, JsonNode bookmark, Instant runStart) {
-        this.field = field;
-        this.sorted = sorted;
-        this.keyed = keyed;
+    public Cursor(CursorRule rule, JsonNode bookmark, Instant runStart) {
+        this.rule = rule;
         this.runStart = runStart;
-        boolean resumes = resumes(field, bookmark);
-        start = resumes ? valueIn(bookmark, field).orElse(null) : null;
+        boolean resumes = resumes(rule.field(), bookmark);
+        resumedAt = resumes ? valueIn(bookmark, rule.field()).orElse(null) : null;
+        bound = resumedAt;
+        Optional<CursorValue> lookedBack = Optional.ofNullable(resumedAt)
+                .map(value -> latest(
+                        lookBack(value), CursorValue.of(bookmark.path(FLOOR)).orElse(value)));
+        start = lookedBack
+                .map(value -> latest(value, rule.earliest().orElse(null)))
+                .or(rule::earliest)
+                .orElse(null);
         remembered = RowCounts.decode(resumes ? bookmark.path(BOUNDARY).stringValue("") : "");
-        bound = start;
+        nearBound = new RecentRows(rule.field());
+        afterRunStart = new RecentRows(rule.field());
+    }
+
+    private CursorValue lookBack(CursorValue value) {
+        return rule.lookBack().map(lag -> lag.apply(value)).orElse(value);
+    }
+
+    private static CursorValue latest(CursorValue first, @Nullable CursorValue second) {
+        return second == null || first.compareTo(second) >= 0 ? first : second;
     }
 
     /** Whether a bookmark marks a place in this cursor field. */
@@ -70,47 +86,69 @@ public final class Cursor {
         return Optional.ofNullable(start);
     }
 
+    /** Whether a record lies below the lower bound. */
+    public boolean isBeforeStart(ObjectNode record) {
+        return start != null && valueOf(record).compareTo(start) < 0;
+    }
+
     /** Notes a record, and says whether it is to be sent. A {@link DataException} completes "Stream X failed: ...". */
     public boolean admit(ObjectNode record) {
         CursorValue value = valueOf(record);
-        if (sorted && previous != null && value.compareTo(previous) < 0) {
-            throw new DataException(
-                    "it is declared sorted by '" + field + "', but " + value.text() + " came after " + previous.text());
+        if (previous != null && rule.order() != CursorRule.Order.ANY) {
+            boolean ascending = rule.order() == CursorRule.Order.ASCENDING;
+            if (ascending ? value.compareTo(previous) < 0 : value.compareTo(previous) > 0) {
+                throw new DataException(
+                        "it is declared sorted by '" + rule.field() + (ascending ? "'" : "', newest first") + ", but "
+                                + value.text() + " came after " + previous.text());
+            }
         }
         previous = value;
-        if (start != null && value.compareTo(start) < 0) {
+        if ((start != null && value.compareTo(start) < 0)
+                || (rule.end().isPresent() && value.compareTo(rule.end().get()) >= 0)) {
             return false;
         }
         long hash = ContentHash.of(record);
-        int order = bound == null ? 1 : value.compareTo(bound);
         if (value.isAfter(runStart)) {
-            afterRunStart.add(hash);
-        } else if (order >= 0) {
-            if (order > 0) {
-                bound = value;
-                atBound.size = 0;
-            }
-            atBound.add(hash);
+            afterRunStart.add(hash, 0, () -> 0);
+        } else if (advanceTo(value) || rule.lookBack().isPresent()) {
+            nearBound.add(hash, rule.lookBack().isPresent() ? value.position() : 0, this::floorPosition);
         }
         return !remembered.take(hash);
     }
 
-    private CursorValue valueOf(ObjectNode record) {
-        JsonNode json = fieldOf(record, field);
+    /** Moves the bookmark up to a value below which everything has been seen, and says whether it now stands there. */
+    public boolean advanceTo(CursorValue value) {
+        int order = bound == null ? 1 : value.compareTo(bound);
+        if (order > 0) {
+            bound = value;
+            if (rule.lookBack().isEmpty()) {
+                nearBound.clear();
+            }
+        }
+        return order >= 0;
+    }
+
+    private double floorPosition() {
+        return bound == null || rule.lookBack().isEmpty() ? 0 : lookBack(bound).position();
+    }
+
+    /** A {@link DataException} completes "Stream X failed: ...". */
+    public CursorValue valueOf(ObjectNode record) {
+        JsonNode json = fieldOf(record, rule.field());
         if (previous != null && previous.json().equals(json)) {
             return previous;
         }
         return CursorValue.of(json)
-                .orElseThrow(
-                        () -> new DataException("a record has no text or number in its cursor field '" + field + "'"));
+                .orElseThrow(() ->
+                        new DataException("a record has no text or number in its cursor field '" + rule.field() + "'"));
     }
 
     /** Roughly how many rows a bookmark would now remember. */
     public int weight() {
-        return remembered.size() + atBound.size + afterRunStart.size;
+        return remembered.size() + nearBound.size() + afterRunStart.size();
     }
 
-    /** The bookmark that covers the records so far. Valid only for a sorted partition. */
+    /** The bookmark that covers the records so far. Valid only if no later one can lie below them. */
     public ObjectNode checkpoint() {
         return bookmark(remembered.untaken());
     }
@@ -119,41 +157,25 @@ public final class Cursor {
     public ObjectNode finish() {
         // A keyed row that did not come back was edited, and must be sent if it changes back. A keyless one may only
         // have been late, and would be doubled if it were forgotten.
-        boolean moved = bound != null && (start == null || bound.compareTo(start) > 0);
-        boolean keep = !moved && (!keyed || previous == null);
+        boolean leftBehind =
+                bound != null && (resumedAt == null || lookBack(bound).compareTo(resumedAt) > 0);
+        boolean keep = !leftBehind && (!rule.keyed() || previous == null);
         return bookmark(keep ? remembered.untaken() : LongStream.empty());
     }
 
     private ObjectNode bookmark(LongStream earlier) {
         String boundary = RowCounts.encode(
-                LongStream.concat(earlier, LongStream.concat(atBound.stream(), afterRunStart.stream())));
+                LongStream.concat(earlier, LongStream.concat(nearBound.from(floorPosition()), afterRunStart.from(0))));
         ObjectNode bookmark = Json.object();
         if (bound != null || !boundary.isEmpty()) {
-            bookmark.put(KEY, field);
+            bookmark.put(KEY, rule.field());
         }
         if (bound != null) {
             bookmark.set(VALUE, bound.json());
+            if (rule.lookBack().isPresent()) {
+                bookmark.set(FLOOR, latest(lookBack(bound), start).json());
+            }
         }
         return boundary.isEmpty() ? bookmark : bookmark.put(BOUNDARY, boundary);
-    }
-
-    private final class Hashes {
-        private long[] values = new long[16];
-        private int size;
-
-        void add(long hash) {
-            if (atBound.size + afterRunStart.size >= RowCounts.MAX_ROWS) {
-                throw new DataException("over " + RowCounts.MAX_ROWS + " rows share one value of '" + field
-                        + "' or lie in the future, so it needs a finer cursor");
-            }
-            if (size == values.length) {
-                values = Arrays.copyOf(values, 2 * size);
-            }
-            values[size++] = hash;
-        }
-
-        LongStream stream() {
-            return Arrays.stream(values, 0, size);
-        }
     }
 }

@@ -4,6 +4,7 @@ import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.ContentHash;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -39,6 +40,11 @@ public final class StreamState {
             partitions.put(
                     ContentHash.of(context), Json.object().set(CONTEXT, context).setAll(bookmark));
         }
+    }
+
+    /** The bookmarks of the whole stream and of each partition. */
+    public Stream<JsonNode> all() {
+        return Stream.concat(Stream.of(whole), partitions.values().stream());
     }
 
     public int partitionCount() {

@@ -8,11 +8,11 @@ import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.RecordValidator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -23,11 +23,11 @@ final class OutgoingSchema {
     private final MessageSink sink;
     private final Log log;
     private final FieldType declared;
-    private final Set<String> dropped = new HashSet<>();
-    private FieldType type;
+    private final Set<String> dropped = ConcurrentHashMap.newKeySet();
+    private volatile FieldType type;
     private ObjectNode json;
-    private @Nullable RecordValidator constraints;
-    private boolean sent;
+    private volatile @Nullable RecordValidator constraints;
+    private volatile boolean sent;
 
     /** {@code agreed} is the schema that the catalog selects from, which may be older than the plan's. */
     OutgoingSchema(
@@ -55,10 +55,18 @@ final class OutgoingSchema {
     /** Sends the SCHEMA unless it has been sent. */
     void announce() {
         if (!sent) {
-            sink.accept(new SchemaMessage(
-                    plan.name(), json, plan.keys(), plan.cursor().stream().toList(), marker));
-            sent = true;
+            sink.accept(current());
         }
+    }
+
+    private synchronized SchemaMessage current() {
+        sent = true;
+        return new SchemaMessage(
+                plan.name(),
+                json,
+                plan.keys(),
+                plan.cursor().filter(type.fields()::containsKey).stream().toList(),
+                marker);
     }
 
     ObjectNode select(ObjectNode record) {
@@ -73,20 +81,24 @@ final class OutgoingSchema {
         });
     }
 
-    /** Makes sure that the SCHEMA last sent matches this record. */
-    void cover(ObjectNode record) {
+    /** Makes sure that the next SCHEMA announced matches this record. Any thread may call this. */
+    void widenFor(ObjectNode record) {
+        RecordValidator validator = constraints;
         if (!type.accepts(record)
-                || (constraints != null && constraints.violation(record).isPresent())) {
-            FieldType wider = type.widen(record);
-            if (plan.schema().isPresent()) {
-                log.info("Stream '" + plan.name() + "': sending a wider schema, for " + changedFields(wider) + ".");
-            }
-            type = wider;
-            json = wider.toSchema();
-            constraints = null;
-            sent = false;
+                || (validator != null && validator.violation(record).isPresent())) {
+            widen(record);
         }
-        announce();
+    }
+
+    private synchronized void widen(ObjectNode record) {
+        FieldType wider = type.widen(record);
+        if (plan.schema().isPresent()) {
+            log.info("Stream '" + plan.name() + "': sending a wider schema, for " + changedFields(wider) + ".");
+        }
+        json = wider.toSchema();
+        sent = false;
+        constraints = null;
+        type = wider;
     }
 
     private String changedFields(FieldType wider) {

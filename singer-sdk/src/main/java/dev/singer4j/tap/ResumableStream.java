@@ -1,5 +1,6 @@
 package dev.singer4j.tap;
 
+import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -7,6 +8,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A stream whose position is not the value of a field, such as a place in a file. It keeps its own bookmark. */
 public abstract class ResumableStream extends TapStream {
+
     /** One run's reading, prepared from a bookmark. */
     public interface Reading {
         /** The definition for this run, whose schema, keys and snapshot promise may depend on what there is to read. */
@@ -15,14 +17,41 @@ public abstract class ResumableStream extends TapStream {
         /** Whether the records follow those that the bookmark covers, rather than start over. */
         boolean resumed();
 
+        /** With {@code concurrency}, these are read on several threads at once. */
+        List<? extends Part> parts();
+
+        /** Covers the marks that have been run. It is never asked for while one is running. */
+        ObjectNode bookmark();
+
+        /** The bookmark for the run's last STATE, if the reading has finished. */
+        default ObjectNode closingBookmark() {
+            return bookmark();
+        }
+
+        /** Roughly how many entries the bookmark has. A large one is asked for less often. Any thread may ask. */
+        int weight();
+    }
+
+    /** A share of a reading. One thread makes all the calls on it. */
+    public interface Part {
         /** As {@link TapStream#records}. */
         Stream<?> records();
 
-        /** Covers every record taken so far. It is asked for between any two records, and at the end. */
-        ObjectNode bookmark();
+        /** Whether a record, cut down to the selected fields, is to be sent. */
+        default boolean admit(ObjectNode record) {
+            return true;
+        }
 
-        /** Roughly how many entries the bookmark has. A large one is asked for less often. */
-        int weight();
+        /** Whether a later run could go on from the record last taken. */
+        boolean canMark();
+
+        /** Notes the position. The action, which runs once the records so far have been sent, puts it in the bookmark. */
+        Runnable mark(boolean finished);
+
+        /** As {@link Reading#weight}, for what a mark would add. */
+        default int weight() {
+            return 0;
+        }
     }
 
     protected ResumableStream(String name) {
@@ -34,6 +63,6 @@ public abstract class ResumableStream extends TapStream {
 
     @Override
     protected final Stream<?> records(Slice slice) {
-        return open(MissingNode.getInstance()).records();
+        return open(MissingNode.getInstance()).parts().stream().flatMap(Part::records);
     }
 }

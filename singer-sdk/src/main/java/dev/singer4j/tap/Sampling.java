@@ -6,9 +6,11 @@ import dev.singer4j.cli.Log;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.schema.FieldType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads a stream's first records, for discovery and {@code --test}. */
@@ -17,15 +19,15 @@ final class Sampling {
 
     private Sampling() {}
 
-    static Catalog discover(List<TapStream> streams, Log log) {
-        return new Catalog(StreamPlan.of(streams, Optional.empty(), log).stream()
+    static Catalog discover(List<TapStream> streams, TapContext context) {
+        return new Catalog(StreamPlan.of(streams, Optional.empty(), context).stream()
                 .map(StreamPlan::resolved)
                 .map(plan -> CatalogEntry.discovered(
                         plan.id(),
                         plan.schema().orElseGet(() -> infer(plan)),
                         plan.keys(),
                         plan.cursor(),
-                        plan.incremental()))
+                        plan.resumable()))
                 .toList());
     }
 
@@ -43,7 +45,8 @@ final class Sampling {
             OutgoingSchema schema = new OutgoingSchema(plan.resolved(), plan.schema(), Optional.empty(), sink, log);
             for (ObjectNode record : first(plan, records)) {
                 ObjectNode selected = schema.select(record);
-                schema.cover(selected);
+                schema.widenFor(selected);
+                schema.announce();
                 sink.accept(new RecordMessage(plan.name(), selected));
             }
             schema.announce();
@@ -51,12 +54,25 @@ final class Sampling {
     }
 
     private static List<ObjectNode> first(StreamPlan plan, int limit) {
-        return limit == 0
-                ? List.of()
-                : plan.partitions().stream()
-                        .flatMap(partition -> plan.stream().records(new Slice(partition, Optional.empty())))
-                        .limit(limit)
-                        .map(plan::toObject)
-                        .toList();
+        if (limit == 0) {
+            return List.of();
+        }
+        try (Stream<ObjectNode> records =
+                Partition.everyRecord(plan.stream(), plan.config().find(TapSettings.START_DATE), gap -> {})) {
+            List<ObjectNode> sample = new ArrayList<>();
+            try {
+                // A limit would not stop the reading inside nested partitions and windows.
+                records.forEachOrdered(record -> {
+                    if (sample.add(record) && sample.size() == limit) {
+                        throw new Enough();
+                    }
+                });
+            } catch (Enough e) {
+                return sample;
+            }
+            return sample;
+        }
     }
+
+    private static final class Enough extends RuntimeException {}
 }

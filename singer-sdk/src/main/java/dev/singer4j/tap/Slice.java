@@ -2,13 +2,43 @@ package dev.singer4j.tap;
 
 import dev.singer4j.state.CursorValue;
 import java.util.Optional;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * The part of a stream to read.
- *
- * @param partition one of the stream's partitions; empty if it has none
- * @param start the inclusive lower bound of the cursor. Passing it to the source only saves work: the SDK drops
- *     records below it, and those that it has sent before.
- */
-public record Slice(ObjectNode partition, Optional<CursorValue> start) {}
+/** The part of a stream to read. */
+public final class Slice {
+    private final ObjectNode partition;
+    private final Optional<CursorValue> start;
+    private final Optional<CursorValue> end;
+    private final Consumer<String> gaps;
+
+    Slice(ObjectNode partition, Optional<CursorValue> start, Optional<CursorValue> end, Consumer<String> gaps) {
+        this.partition = partition;
+        this.start = start;
+        this.end = end;
+        this.gaps = gaps;
+    }
+
+    /** One of the stream's partitions, or the fields taken from a parent. Empty if the stream has neither. */
+    public ObjectNode partition() {
+        return partition;
+    }
+
+    /**
+     * The inclusive lower bound of the cursor. Passing it to the source only saves work: the SDK drops records below it,
+     * and those that it has sent before.
+     */
+    public Optional<CursorValue> start() {
+        return start;
+    }
+
+    /** The exclusive upper bound of the cursor, in a backfill or a window. The SDK drops records from it on. */
+    public Optional<CursorValue> end() {
+        return end;
+    }
+
+    /** Says that an error was passed over, so that the stream does not count as finished and no row is deleted for its absence. */
+    public void skipped(String reason) {
+        gaps.accept(reason);
+    }
+}

@@ -1,21 +1,38 @@
 package dev.singer4j.tap;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.JavaValues;
+import dev.singer4j.schema.Temporals;
+import dev.singer4j.state.CursorRule;
+import dev.singer4j.state.CursorValue;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a tap says about one of its streams. Immutable: each method returns a changed copy. */
-public final class StreamDefinition {
+public final class StreamDefinition implements Cloneable {
     final String name;
     List<String> keys = List.of();
     Optional<String> cursor = Optional.empty();
+    CursorRule.Order order = CursorRule.Order.ANY;
+    Optional<UnaryOperator<CursorValue>> lookBack = Optional.empty();
+    Optional<CursorValue> earliest = Optional.empty();
+    Optional<CursorValue> end = Optional.empty();
+    Optional<Duration> window = Optional.empty();
     Optional<ObjectNode> schema = Optional.empty();
-    boolean sorted;
+    Optional<TapStream> parent = Optional.empty();
+    Map<String, String> partitionFields = Map.of();
+    Map<String, String> inheritedFields = Map.of();
     boolean snapshot;
+    boolean shardsItself;
     ObjectNode hints = Json.object();
 
     private StreamDefinition(String name) {
@@ -31,23 +48,89 @@ public final class StreamDefinition {
         return name;
     }
 
+    /** The fields that identify a record. */
     public StreamDefinition keys(String... fields) {
         return with(copy -> copy.keys = List.of(fields));
     }
 
-    /** Reads incrementally by a field, in any order. The bookmark moves when a partition has been read to its end. */
+    /** Reads incrementally by a field or dotted path, in any order. The bookmark moves when a partition has been read to its end. */
     public StreamDefinition cursor(String field) {
         return with(copy -> copy.cursor = Optional.of(field));
     }
 
     /** Reads incrementally by a field that never decreases. The bookmark moves as it goes; disorder fails the run. */
     public StreamDefinition sortedCursor(String field) {
-        return cursor(field).with(copy -> copy.sorted = true);
+        return cursor(field).with(copy -> copy.order = CursorRule.Order.ASCENDING);
+    }
+
+    /** Reads incrementally by a field that never increases, and stops at the bookmark. Disorder fails the run. */
+    public StreamDefinition descendingCursor(String field) {
+        return cursor(field).with(copy -> copy.order = CursorRule.Order.DESCENDING);
+    }
+
+    /** Starts each run this long before the bookmark, to catch late rows. Those that were sent before are left out. */
+    public StreamDefinition lag(Duration time) {
+        return with(copy -> copy.lookBack = Optional.of(value -> value.plus(-Math.abs(time.toSeconds()))));
+    }
+
+    /** As {@link #lag(Duration)}, in the cursor's own unit: seconds for a date-time, days for a date, or else its number. */
+    public StreamDefinition lag(long units) {
+        return with(copy -> copy.lookBack = Optional.of(
+                value -> value.plus(-Math.abs(units) * (Temporals.date(value.text()) == null ? 1 : 86_400))));
+    }
+
+    /** Reads nothing below this value of the cursor. The setting {@code start_date} takes its place. */
+    public StreamDefinition from(Object value) {
+        return with(copy -> copy.earliest = Optional.of(cursorValue(value)));
+    }
+
+    /** Makes the run a backfill up to, but without, this value: the bookmark is neither used nor moved. */
+    public StreamDefinition until(Object value) {
+        return with(copy -> copy.end = Optional.of(cursorValue(value)));
+    }
+
+    private CursorValue cursorValue(Object value) {
+        return CursorValue.of(JavaValues.toJson(value))
+                .orElseThrow(
+                        () -> new ConfigException("A bound of stream '" + name + "' is neither text nor a number."));
+    }
+
+    /** Reads a time cursor in slices of this length, and moves the bookmark after each. It needs a first value to start from. */
+    public StreamDefinition windows(Duration length) {
+        if (length.toSeconds() < 1) {
+            throw new ConfigException("The windows of stream '" + name + "' must be at least a second long.");
+        }
+        return with(copy -> copy.window = Optional.of(length));
+    }
+
+    /**
+     * Reads this stream once for each record of another, selected or not, each time with a bookmark of its own.
+     *
+     * @param partitionFields for each field of {@link Slice#partition}, the parent's field or dotted path that fills it
+     */
+    public StreamDefinition childOf(TapStream parentStream, Map<String, String> partitionFields) {
+        return with(copy -> {
+            copy.parent = Optional.of(parentStream);
+            copy.partitionFields = new TreeMap<>(partitionFields);
+        });
+    }
+
+    /** Copies a field or dotted path of the parent into each record. */
+    public StreamDefinition inherit(String field, String parentField) {
+        return with(copy -> {
+            copy.inheritedFields = new LinkedHashMap<>(inheritedFields);
+            copy.inheritedFields.put(field, parentField);
+        });
     }
 
     /** Promises that an unresumed read gives the whole table, which lets a target retire the rows that it lacks. */
     public StreamDefinition snapshot() {
         return with(copy -> copy.snapshot = true);
+    }
+
+    /** Promises that the stream yields only the share of {@link TapContext#shard}. Otherwise the SDK deals out its partitions. */
+    public StreamDefinition shardsItself() {
+        return with(copy -> copy.shardsItself = true);
     }
 
     /** Declares the schema as JSON Schema. */
@@ -66,14 +149,12 @@ public final class StreamDefinition {
     }
 
     private StreamDefinition with(Consumer<StreamDefinition> change) {
-        StreamDefinition copy = new StreamDefinition(name);
-        copy.keys = keys;
-        copy.cursor = cursor;
-        copy.schema = schema;
-        copy.sorted = sorted;
-        copy.snapshot = snapshot;
-        copy.hints = hints;
-        change.accept(copy);
-        return copy;
+        try {
+            StreamDefinition copy = (StreamDefinition) super.clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 }

@@ -1,18 +1,23 @@
 package dev.singer4j.tap;
 
 import dev.singer4j.ConfigException;
-import dev.singer4j.DataException;
 import dev.singer4j.catalog.Catalog;
 import dev.singer4j.catalog.CatalogEntry;
 import dev.singer4j.catalog.Selection;
-import dev.singer4j.cli.Log;
+import dev.singer4j.config.Config;
+import dev.singer4j.config.Setting;
 import dev.singer4j.config.Spelling;
-import dev.singer4j.schema.JavaValues;
+import dev.singer4j.schema.FieldType;
+import dev.singer4j.schema.Kind;
+import dev.singer4j.state.CursorRule;
+import dev.singer4j.state.CursorValue;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -22,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param id the key of its bookmark
  * @param name its name in messages
- * @param incremental whether it resumes from a bookmark
+ * @param resumable whether it has a bookmark
  * @param ownCursor whether the cursor is the one that the stream was written for, and so can filter and sort by
  */
 record StreamPlan(
@@ -32,12 +37,13 @@ record StreamPlan(
         Optional<ObjectNode> schema,
         List<String> keys,
         Optional<String> cursor,
-        boolean incremental,
+        boolean resumable,
         boolean ownCursor,
-        Selection selection) {
+        Selection selection,
+        Config config) {
 
     /** The selected streams, in the order to read them. Without a catalog, all are selected. */
-    static List<StreamPlan> of(List<TapStream> streams, Optional<Catalog> catalog, Log log) {
+    static List<StreamPlan> of(List<TapStream> streams, Optional<Catalog> catalog, TapContext context) {
         List<String> names =
                 streams.stream().map(stream -> stream.definition().name).toList();
         if (Set.copyOf(names).size() < names.size()) {
@@ -55,23 +61,23 @@ record StreamPlan(
         List<StreamPlan> plans = new ArrayList<>();
         for (TapStream stream : streams) {
             if (catalog.isEmpty()) {
-                plans.add(asDefined(stream));
+                plans.add(asDefined(stream, context.config()));
             } else {
                 catalog.get()
                         .find(stream.definition().name)
                         .filter(CatalogEntry::selected)
-                        .ifPresent(entry -> plans.add(asChosen(stream, entry)));
+                        .ifPresent(entry -> plans.add(asChosen(stream, entry, context.config())));
             }
         }
         if (plans.isEmpty()) {
-            log.warn("No stream is selected, so there is nothing to read.");
+            context.log().warn("No stream is selected, so there is nothing to read.");
         }
         // A stream without a cursor cannot resume, so no STATE may follow its records until the run's last one.
         plans.sort(Comparator.comparing(plan -> !plan.incremental()));
         return plans;
     }
 
-    private static StreamPlan asDefined(TapStream stream) {
+    private static StreamPlan asDefined(TapStream stream, Config config) {
         StreamDefinition own = stream.definition();
         return new StreamPlan(
                 stream,
@@ -82,10 +88,11 @@ record StreamPlan(
                 own.cursor,
                 own.cursor.isPresent() || stream instanceof ResumableStream,
                 true,
-                Selection.everything());
+                Selection.everything(),
+                config);
     }
 
-    private static StreamPlan asChosen(TapStream stream, CatalogEntry entry) {
+    private static StreamPlan asChosen(TapStream stream, CatalogEntry entry, Config config) {
         StreamDefinition own = stream.definition();
         Optional<String> cursor = stream instanceof ResumableStream
                 ? Optional.empty()
@@ -98,9 +105,14 @@ record StreamPlan(
             throw new ConfigException("The catalog asks for " + method + " replication of '" + own.name
                     + "'; choose FULL_TABLE, or INCREMENTAL with a replication key.");
         }
+        if (cursor.isPresent() && !cursor.equals(own.cursor) && own.window.isPresent()) {
+            throw new ConfigException("Stream '" + own.name
+                    + "' is read in windows of its own cursor, so the catalog cannot choose another.");
+        }
         List<String> keys = entry.keys().orElse(own.keys);
-        Selection selection =
-                entry.selection(Stream.concat(keys.stream(), cursor.stream()).toList());
+        Selection selection = entry.selection(Stream.concat(
+                        keys.stream(), cursor.stream().flatMap(path -> Stream.of(path, path.replaceFirst("\\..*", ""))))
+                .toList());
         return new StreamPlan(
                 stream,
                 own.name,
@@ -110,7 +122,8 @@ record StreamPlan(
                 cursor,
                 method.equals("INCREMENTAL"),
                 cursor.equals(own.cursor),
-                selection);
+                selection,
+                config);
     }
 
     /** This plan for a reading that has found its own schema and keys. The catalog's keys still come first. */
@@ -122,9 +135,10 @@ record StreamPlan(
                 found.schema,
                 keys.isEmpty() ? found.keys : keys,
                 cursor,
-                incremental,
+                resumable,
                 ownCursor,
-                selection);
+                selection,
+                config);
     }
 
     /** The plan as a first run would have it. */
@@ -134,22 +148,58 @@ record StreamPlan(
                 : this;
     }
 
-    boolean sorted() {
-        return ownCursor && stream.definition().sorted;
+    /** Whether this run starts from the bookmark, and moves it. */
+    boolean incremental() {
+        return resumable && !isBackfill();
     }
 
-    List<ObjectNode> partitions() {
-        return stream.partitions().stream().map(this::toObject).distinct().toList();
+    boolean isBackfill() {
+        return resumable
+                && cursor.isPresent()
+                && bound(TapSettings.END_DATE, stream.definition().end).isPresent();
     }
 
-    ObjectNode toObject(Object value) {
-        try {
-            if (JavaValues.toJson(value) instanceof ObjectNode object) {
-                return object;
-            }
-            throw new IllegalArgumentException("it must yield records, maps or JSON objects");
-        } catch (IllegalArgumentException e) {
-            throw new DataException("Stream '" + id + "' failed: " + e.getMessage() + ".", e);
+    /** Whether some rows may lie outside what is read. */
+    boolean isBounded() {
+        StreamDefinition own = stream.definition();
+        return own.earliest.isPresent()
+                || own.end.isPresent()
+                || own.window.isPresent()
+                || own.parent
+                        .filter(parent -> !parent.definition().snapshot
+                                || parent.definition().earliest.isPresent())
+                        .isPresent()
+                || rule().filter(rule ->
+                                rule.earliest().isPresent() || rule.end().isPresent())
+                        .isPresent();
+    }
+
+    /** What the stream promises about its own cursor does not hold for one that the catalog chose. */
+    Optional<CursorRule> rule() {
+        StreamDefinition own = stream.definition();
+        boolean ordered = ownCursor && (own.window.isEmpty() || own.order == CursorRule.Order.ASCENDING);
+        return cursor.map(field -> new CursorRule(
+                field,
+                ordered ? own.order : CursorRule.Order.ANY,
+                !keys.isEmpty(),
+                own.lookBack.filter(lag -> ownCursor),
+                bound(TapSettings.START_DATE, own.earliest),
+                bound(TapSettings.END_DATE, own.end)));
+    }
+
+    private Optional<CursorValue> bound(Setting<CursorValue> date, Optional<CursorValue> own) {
+        return config.find(date).filter(value -> hasTimeCursor()).or(() -> own.filter(value -> ownCursor));
+    }
+
+    /** A cursor is taken for a time unless its first value or its schema shows a number. */
+    private boolean hasTimeCursor() {
+        Optional<CursorValue> first = stream.definition().earliest.filter(value -> ownCursor);
+        FieldType type = schema.map(FieldType::parse).orElse(FieldType.ANY);
+        for (String step :
+                cursor.stream().flatMap(Pattern.compile("\\.")::splitAsStream).toList()) {
+            type = type.fields().getOrDefault(step, FieldType.ANY);
         }
+        return first.map(CursorValue::isTime)
+                .orElse(Collections.disjoint(type.kinds(), List.of(Kind.INTEGER, Kind.NUMBER, Kind.DECIMAL)));
     }
 }

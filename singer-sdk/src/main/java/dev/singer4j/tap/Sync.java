@@ -1,225 +1,154 @@
 package dev.singer4j.tap;
 
-import dev.singer4j.DataException;
+import dev.singer4j.ConfigException;
+import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Log;
 import dev.singer4j.cli.Progress;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.MessageSink;
-import dev.singer4j.protocol.RecordMessage;
-import dev.singer4j.protocol.StateMessage;
 import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.state.Bookmarks;
-import dev.singer4j.state.Cursor;
-import dev.singer4j.state.StreamState;
-import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads the selected streams in turn, and sends STATE only where resuming would skip and repeat nothing. */
+/** Reads the selected streams in turn. One that fails does not stop the others. */
 final class Sync {
-    private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
+    private static final String SHARD = "shard";
 
     private final String tap;
-    private final MessageSink sink;
+    private final TapContext context;
     private final Log log;
     private final Progress progress;
     private final Instant runStart;
-    private final int checkpointRows;
-    private final ObjectNode state;
-    private long unsaved;
-    private long lastCheckpoint = System.nanoTime();
+    private final ObjectNode startState;
+    private final Output output;
+    private final List<String> finished = new ArrayList<>();
+    private final Map<String, ObjectNode> closingBookmarks = new LinkedHashMap<>();
 
-    Sync(String tap, ObjectNode startState, int checkpointRows, Clock clock, MessageSink sink, Log log) {
+    /** Whether the last STATE has to go out even if a stream fails. */
+    private boolean closingMatters;
+
+    Sync(String tap, TapContext context, ObjectNode startState, Instant runStart, MessageSink sink) {
         this.tap = tap;
-        this.sink = sink;
-        this.log = log;
+        this.context = context;
+        this.log = context.log();
         this.progress = new Progress(log);
-        this.runStart = clock.instant();
-        this.checkpointRows = checkpointRows;
-        this.state = startState.deepCopy().without("currently_syncing");
+        this.runStart = runStart;
+        this.startState = startState;
+        output = new Output(sink, stateFor(context.shard(), startState), context.get(TapSettings.CHECKPOINT_ROWS));
+    }
+
+    /** Another shard's bookmarks would make this one skip rows. */
+    private static ObjectNode stateFor(Shard shard, ObjectNode start) {
+        String owner = start.path(SHARD).stringValue(Shard.WHOLE.toString());
+        if (!owner.equals(shard.toString()) && !start.path(Bookmarks.KEY).isEmpty()) {
+            throw new ConfigException(
+                    "The state belongs to " + (start.has(SHARD) ? "shard " + owner : "a run without shards") + ", so "
+                            + (shard.isWhole() ? "a run without shards" : "shard " + shard)
+                            + " cannot resume from it; give each shard a state of its own, and start afresh when their number changes.");
+        }
+        ObjectNode state = start.deepCopy().without(List.of("currently_syncing", SHARD));
+        return shard.isWhole() ? state : state.put(SHARD, shard.toString());
     }
 
     void run(List<StreamPlan> plans) {
-        List<String> finished = new ArrayList<>();
-        for (Iterator<StreamPlan> remaining = plans.iterator(); remaining.hasNext(); ) {
-            StreamPlan plan = remaining.next();
-            if (plan.stream() instanceof ResumableStream resumable) {
-                readResumable(plan, resumable);
-            } else {
-                new StreamRead(plan).run();
+        Map<String, RuntimeException> failures = new LinkedHashMap<>();
+        boolean heldBack = false;
+        for (int i = 0; i < plans.size() && !output.isUncovered(); i++) {
+            StreamPlan plan = plans.get(i);
+            boolean last = i == plans.size() - 1;
+            try {
+                read(plan, last && !heldBack && !closingMatters);
+                heldBack |= !plan.incremental();
+            } catch (RuntimeException e) {
+                failures.put(plan.name(), e);
+                if (!last && !output.isUncovered()) {
+                    log.warn("Going on without stream '" + plan.name() + "'. " + log.describe(e));
+                }
             }
-            finished.add(plan.name());
-            if (plan.incremental() && remaining.hasNext()) {
-                sendState(finished, false);
+            // A stream without a cursor cannot resume, so no STATE may follow its records until the run's last one.
+            if (!last
+                    && !heldBack
+                    && !output.isUncovered()
+                    && (output.hasUnsaved() || !failures.containsKey(plan.name()))) {
+                output.state(finished, false);
             }
         }
-        sendState(finished, true);
+        if (!output.isUncovered() && (failures.isEmpty() || !finished.isEmpty() || output.hasUnsaved())) {
+            closingBookmarks.forEach(output::save);
+            output.state(finished, failures.isEmpty());
+        }
+        fail(failures);
         progress.finish("Sent");
     }
 
-    private void readResumable(StreamPlan chosen, ResumableStream stream) {
-        ResumableStream.Reading reading =
-                stream.open(chosen.incremental() ? Bookmarks.of(state, chosen.id()) : MissingNode.getInstance());
-        StreamDefinition definition = reading.definition();
-        Output output =
-                new Output(chosen.reading(definition), chosen.schema(), marker(chosen, definition, reading.resumed()));
-        // A snapshot that was resumed halfway would no longer be one.
-        boolean checkpoints = chosen.incremental() && !definition.snapshot;
-        output.schema.announce();
-        output.read(reading.records(), record -> {
-            output.send(record);
-            if (checkpoints && checkpointIsDue(20 * reading.weight())) {
-                save(chosen, reading.bookmark());
-                sendState(List.of(), false);
+    private void fail(Map<String, RuntimeException> failures) {
+        List<RuntimeException> causes = List.copyOf(failures.values());
+        if (causes.size() == 1) {
+            throw causes.get(0);
+        }
+        if (causes.size() > 1) {
+            RuntimeException last = causes.get(causes.size() - 1);
+            throw new ExternalException(
+                    "The streams " + String.join(", ", failures.keySet()) + " failed, the last with: "
+                            + log.describe(last),
+                    last);
+        }
+    }
+
+    private void read(StreamPlan chosen, boolean last) {
+        AtomicLong gaps = new AtomicLong();
+        Consumer<String> onGap = reason -> {
+            if (gaps.getAndIncrement() == 0) {
+                log.warn("Stream '" + chosen.name() + "' will not count as complete: " + reason + ".");
             }
-        });
-        save(chosen, chosen.incremental() ? reading.bookmark() : Json.object());
+        };
+        JsonNode bookmark = chosen.incremental() ? Bookmarks.of(startState, chosen.id()) : MissingNode.getInstance();
+        ResumableStream.Reading reading = chosen.stream() instanceof ResumableStream resumable
+                ? resumable.open(bookmark)
+                : new PartitionedReading(chosen, bookmark, context, runStart, onGap);
+        StreamDefinition definition = reading.definition();
+        boolean resumable = chosen.stream() instanceof ResumableStream;
+        if (resumable && !definition.shardsItself && !context.shard().owns(chosen.id(), Json.object())) {
+            return;
+        }
+        StreamPlan plan = resumable ? chosen.reading(definition) : chosen;
+        OutgoingSchema schema = new OutgoingSchema(
+                plan, chosen.schema(), Optional.of(marker(plan, definition, reading.resumed())), output::send, log);
+        new StreamRun(plan, reading, schema, output, progress.counter(plan.name()))
+                .run(context.get(TapSettings.CONCURRENCY), last);
+        output.uncovered(false);
+        if (!plan.isBackfill()) {
+            closingBookmarks.put(plan.id(), plan.incremental() ? reading.closingBookmark() : Json.object());
+        }
+        closingMatters |=
+                resumable && plan.incremental() && !reading.closingBookmark().equals(reading.bookmark());
+        if (gaps.get() == 0) {
+            finished.add(plan.name());
+        }
     }
 
     private StreamMarker marker(StreamPlan plan, StreamDefinition definition, boolean resumed) {
+        ObjectNode hints = context.shard().isWhole()
+                ? definition.hints
+                : definition.hints.deepCopy().put(SHARD, context.shard().toString());
         return new StreamMarker(
                 Optional.of(tap),
-                definition.snapshot && !resumed,
-                Bookmarks.fingerprint(state, plan.id()).filter(hash -> resumed),
+                definition.snapshot
+                        && !resumed
+                        && !plan.isBounded()
+                        && context.shard().isWhole(),
+                Bookmarks.fingerprint(startState, plan.id()).filter(hash -> resumed),
                 Optional.of(plan.id()).filter(id -> !id.equals(plan.name())),
-                definition.hints);
-    }
-
-    private void save(StreamPlan plan, JsonNode bookmark) {
-        state.withObjectProperty(Bookmarks.KEY).set(plan.id(), bookmark);
-    }
-
-    private void sendState(List<String> finished, boolean end) {
-        sink.accept(new StateMessage(state.deepCopy(), List.copyOf(finished), end));
-        unsaved = 0;
-        lastCheckpoint = System.nanoTime();
-    }
-
-    /** A large state goes out less often, so that the time spent on states stays in proportion to the records. */
-    private boolean checkpointIsDue(int stateWeight) {
-        return unsaved >= Math.max(checkpointRows, stateWeight / 2)
-                || (unsaved > 0
-                        && System.nanoTime() - lastCheckpoint > CHECKPOINT_INTERVAL.toNanos() + stateWeight * 10_000L);
-    }
-
-    /** One stream's way out. */
-    private final class Output {
-        final OutgoingSchema schema;
-        final Progress.Counter sent;
-        private final StreamPlan plan;
-
-        Output(StreamPlan plan, Optional<ObjectNode> agreed, StreamMarker marker) {
-            this.plan = plan;
-            schema = new OutgoingSchema(plan, agreed, Optional.of(marker), sink, log);
-            sent = progress.counter(plan.name());
-        }
-
-        /** Hands on the selected part of each record, and closes the stream. */
-        void read(Stream<?> records, Consumer<ObjectNode> action) {
-            try (records) {
-                records.sequential().forEachOrdered(value -> action.accept(schema.select(plan.toObject(value))));
-            }
-        }
-
-        void send(ObjectNode record) {
-            schema.cover(record);
-            sink.accept(new RecordMessage(plan.name(), record));
-            sent.increment();
-            unsaved++;
-        }
-    }
-
-    /** Reads a stream whole, or by its cursor. */
-    private final class StreamRead {
-        private final StreamPlan plan;
-        private final StreamState bookmarks;
-        private final List<ObjectNode> partitions;
-        private final Output output;
-
-        StreamRead(StreamPlan plan) {
-            this.plan = plan;
-            partitions = plan.partitions();
-            bookmarks = new StreamState(plan.incremental() ? Bookmarks.of(state, plan.id()) : Json.object());
-            output = new Output(
-                    plan,
-                    plan.schema(),
-                    marker(
-                            plan,
-                            plan.stream().definition(),
-                            plan.cursor().filter(this::resumes).isPresent()));
-        }
-
-        private boolean resumes(String field) {
-            if (Bookmarks.fingerprint(state, plan.id()).isEmpty()) {
-                return false;
-            }
-            boolean resumes = partitions.isEmpty()
-                    || partitions.stream().anyMatch(partition -> Cursor.resumes(field, bookmarks.bookmark(partition)));
-            if (!resumes) {
-                log.warn("Stream '" + plan.name() + "': its bookmark holds no value of '" + field
-                        + "', so it is read from the start.");
-            }
-            return resumes;
-        }
-
-        void run() {
-            if (plan.schema().isPresent()) {
-                output.schema.announce();
-            }
-            for (ObjectNode partition : partitions) {
-                if (plan.cursor().isPresent()) {
-                    readFromBookmark(partition, plan.cursor().get());
-                } else {
-                    output.read(plan.stream().records(new Slice(partition, Optional.empty())), output::send);
-                }
-            }
-            output.schema.announce();
-            save(plan, bookmarks.toJson());
-        }
-
-        private void readFromBookmark(ObjectNode partition, String field) {
-            if (checkpointIsDue(bookmarks.partitionCount())) {
-                checkpoint();
-            }
-            Cursor cursor =
-                    new Cursor(field, plan.sorted(), !plan.keys().isEmpty(), bookmarks.bookmark(partition), runStart);
-            output.read(
-                    plan.stream().records(new Slice(partition, cursor.start().filter(start -> plan.ownCursor()))),
-                    record -> {
-                        if (admit(cursor, record)) {
-                            output.send(record);
-                            if (plan.sorted() && checkpointIsDue(cursor.weight() + bookmarks.partitionCount())) {
-                                bookmarks.update(partition, cursor.checkpoint());
-                                checkpoint();
-                            }
-                        }
-                    });
-            bookmarks.update(partition, cursor.finish());
-        }
-
-        private boolean admit(Cursor cursor, ObjectNode record) {
-            try {
-                return cursor.admit(record);
-            } catch (DataException e) {
-                throw new DataException(
-                        "Stream '" + plan.id() + "' failed after " + output.sent.count() + " records: " + e.getMessage()
-                                + ".",
-                        e);
-            }
-        }
-
-        private void checkpoint() {
-            save(plan, bookmarks.toJson());
-            sendState(List.of(), false);
-        }
+                hints);
     }
 }

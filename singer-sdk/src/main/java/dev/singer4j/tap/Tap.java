@@ -8,26 +8,21 @@ import dev.singer4j.cli.Invocation;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.mapping.StreamMaps;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.protocol.MessageWriter;
 import dev.singer4j.state.StateFile;
 import java.nio.file.Path;
-import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The base of every tap. A subclass declares its settings and builds its streams. */
 public abstract class Tap extends Connector {
-    private static final Setting<Integer> CHECKPOINT_ROWS = Setting.integer(
-                    "checkpoint_rows",
-                    "The number of records between STATE messages, where a stream can checkpoint.",
-                    1,
-                    Integer.MAX_VALUE)
-            .withDefault(10_000);
-
     private static final Flag DISCOVER = new Flag(List.of("--discover", "-d"), "", "Print the catalog.");
     private static final Flag CATALOG =
             new Flag(List.of("--catalog", "--properties", "-p"), "FILE", "Read only what this catalog selects.");
@@ -35,8 +30,11 @@ public abstract class Tap extends Connector {
     private static final Flag TEST =
             new Flag("--test", "[all|schema]", "Send one record of each stream, or only the schemas.");
 
+    private static final Flag SHARD =
+            new Flag("--shard", "I/N", "Read share I, from 0, of N. Each share needs a state of its own.");
+
     protected Tap(String name, String description, List<Setting<?>> settings) {
-        super(name, description, settings, List.of(CHECKPOINT_ROWS));
+        super(name, description, settings, TapSettings.ALL);
     }
 
     /** Builds the streams. Called once a run, also for discovery, so it should leave reading to the streams. */
@@ -44,27 +42,24 @@ public abstract class Tap extends Connector {
 
     @Override
     protected final List<Flag> flags() {
-        return List.of(DISCOVER, CATALOG, STATE, TEST);
+        return List.of(DISCOVER, CATALOG, STATE, TEST, SHARD);
     }
 
     @Override
     protected final List<String> capabilities() {
-        return List.of("catalog", "properties", "state", "discover", "about");
+        return List.of(
+                "catalog", "properties", "state", "discover", "about", "stream-maps", "batch", "activate-version");
     }
 
     @Override
     protected final void execute(Invocation invocation) {
         Arguments arguments = invocation.arguments();
         Optional<Integer> sample = arguments.value(TEST).map(Tap::sampleSize);
+        Shard shard = arguments.value(SHARD).map(Shard::parse).orElse(Shard.WHOLE);
         Config config = invocation.config();
         Log log = invocation.log();
         if (arguments.has(DISCOVER)) {
-            withStreams(
-                    config,
-                    log,
-                    streams -> invocation
-                            .console()
-                            .print(Sampling.discover(streams, log).toJson().toPrettyString()));
+            invocation.console().print(discover(config, log).toJson().toPrettyString());
             return;
         }
         Optional<Catalog> catalog = arguments.value(CATALOG).map(Path::of).map(Catalog::read);
@@ -72,30 +67,63 @@ public abstract class Tap extends Connector {
                 arguments.value(STATE).map(Path::of).map(StateFile::read).orElseGet(Json::object);
         MessageWriter writer = new MessageWriter(invocation.console().out());
         if (sample.isPresent()) {
-            withStreams(
-                    config,
-                    log,
-                    streams -> Sampling.send(StreamPlan.of(streams, catalog, log), sample.get(), writer, log));
+            withPlans(
+                    new TapContext(config, log, shard),
+                    catalog,
+                    writer,
+                    (plans, sink) -> Sampling.send(plans, sample.get(), sink, log));
             writer.flush();
         } else {
             try (BackgroundSink sink = new BackgroundSink(writer)) {
-                sync(config, catalog, state, Clock.systemUTC(), sink, log);
+                sync(config, catalog, state, shard, sink, log);
                 sink.finish();
             }
         }
     }
 
-    /** Sends the selected streams' messages to a sink, on the calling thread. It returns after the end marker. */
-    public final void sync(
-            Config config, Optional<Catalog> catalog, ObjectNode state, Clock clock, MessageSink sink, Log log) {
-        Sync sync = new Sync(name(), state, config.get(CHECKPOINT_ROWS), clock, sink, log);
-        withStreams(config, log, streams -> sync.run(StreamPlan.of(streams, catalog, log)));
+    /** The catalog that {@code --discover} prints. */
+    public final Catalog discover(Config config, Log log) {
+        TapContext context = new TapContext(config, log, Shard.WHOLE);
+        try {
+            return Sampling.discover(streams(context), context);
+        } finally {
+            context.close();
+        }
     }
 
-    private void withStreams(Config config, Log log, Consumer<List<TapStream>> action) {
-        TapContext context = new TapContext(config, log);
+    /** Sends the selected streams' messages to a sink, and returns after the end marker. Without a catalog, all are selected. */
+    public final void sync(
+            Config config, Optional<Catalog> catalog, ObjectNode state, Shard shard, MessageSink sink, Log log) {
+        Instant start = Instant.now();
+        TapContext context = new TapContext(config, log, shard);
+        try (BatchingSink batches = config.find(BatchingSink.SETTING)
+                .map(settings -> new BatchingSink(sink, settings))
+                .orElse(null)) {
+            MessageSink batched = batches == null ? sink : batches;
+            withPlans(
+                    context,
+                    catalog,
+                    config.get(TapSettings.ACTIVATE_VERSION) ? new VersioningSink(batched, start) : batched,
+                    (plans, mapped) -> new Sync(name(), context, state, start, mapped).run(plans));
+        }
+    }
+
+    private void withPlans(
+            TapContext context,
+            Optional<Catalog> catalog,
+            MessageSink sink,
+            BiConsumer<List<StreamPlan>, MessageSink> action) {
         try {
-            action.accept(streams(context));
+            StreamMaps maps = new StreamMaps(context.config());
+            List<TapStream> streams = streams(context);
+            List<StreamPlan> plans = StreamPlan.of(streams, catalog, context);
+            maps.checkStreams(Stream.concat(
+                            streams.stream().map(stream -> stream.definition().name),
+                            plans.stream().map(StreamPlan::name))
+                    .toList());
+            action.accept(
+                    plans.stream().filter(plan -> !maps.drops(plan.name())).toList(),
+                    maps.before(sink, context.log()::warn));
         } finally {
             context.close();
         }

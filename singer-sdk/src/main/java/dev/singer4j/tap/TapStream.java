@@ -37,7 +37,8 @@ public abstract class TapStream {
     }
 
     /**
-     * Yields Java records, maps or JSON objects. They are taken one at a time on the calling thread, and neither side may change one afterwards.
+     * Yields Java records, maps or JSON objects. They are taken one at a time, and neither side may change one afterwards.
+     * With {@code concurrency}, several threads call this at once, for different slices.
      * The stream is closed at the end. To fail, throw a {@link SingerException}.
      */
     protected abstract Stream<?> records(Slice slice);

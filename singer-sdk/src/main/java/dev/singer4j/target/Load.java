@@ -17,8 +17,8 @@ import dev.singer4j.state.Bookmarks;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -198,9 +198,16 @@ final class Load {
             pendingState = state.value();
             firstState = firstState == null ? pendingState : firstState;
         }
-        state.finished().stream().map(streams::get).filter(Objects::nonNull).forEach(stream -> stream.finish(true));
+        List<OpenStream> finished = state.finished().stream()
+                .map(streams::get)
+                .filter(stream -> stream != null && !stream.finished)
+                .toList();
+        finished.forEach(stream -> stream.finish(true));
         boolean safe = !state.value().isNull() && coverage.covers(state.value()) && !state.end();
-        boolean worthwhile = System.nanoTime() - lastCommit > COMMIT_INTERVAL.toNanos() || !source.hasBacklog();
+        // A finished stream is kept even if the next one fails.
+        boolean worthwhile = finished.stream().anyMatch(stream -> stream.counter.count() > 0)
+                || System.nanoTime() - lastCommit > COMMIT_INTERVAL.toNanos()
+                || !source.hasBacklog();
         if (safe
                 && worthwhile
                 && streams.values().stream().noneMatch(stream -> !stream.finished && stream.sink.holdsCommits())) {

@@ -37,7 +37,7 @@ class ConfigTest {
     void laterFilesWinAndTheEnvironmentWinsOverAll() {
         Map<String, String> environment =
                 Map.of("TAP_X_FAST", "Yes", "TAP_X_LOGIN", "{\"password\": \"p\"}", "TAP_X__SELECT", "ignored");
-        Config config = ConfigSources.load(
+        Config config = load(
                 "tap-x",
                 ALL,
                 List.of(
@@ -69,7 +69,7 @@ class ConfigTest {
                 folder.resolve("c.json"),
                 "\uFEFF{\r\n // a note\r\n \"token\": \"é\",\r\n \"page_size\": \"7\",\r\n}\r\n",
                 Charset.forName(charset));
-        Config config = ConfigSources.load("tap-x", ALL, List.of(file.toString()), Map.of());
+        Config config = load("tap-x", ALL, List.of(file.toString()), Map.of());
         assertThat(List.of(config.get(TOKEN), config.get(SIZE))).containsExactly("é", 7);
     }
 
@@ -85,7 +85,7 @@ class ConfigTest {
             })
     void aBrokenFileIsNamedButNotQuoted(String text, String cause) {
         String file = file(folder, text);
-        assertThatThrownBy(() -> ConfigSources.load("tap-x", ALL, List.of(file), Map.of()))
+        assertThatThrownBy(() -> load("tap-x", ALL, List.of(file), Map.of()))
                 .hasMessageContainingAll(file, cause)
                 .hasMessageNotContaining("hunter2")
                 .hasNoCause();
@@ -97,5 +97,10 @@ class ConfigTest {
         assertThat(Json.text(schema))
                 .contains("\"secret\":true", "\"default\":10", "\"required\":[\"api_token\"]")
                 .doesNotContain("hunter2");
+    }
+
+    private static Config load(
+            String connector, List<Setting<?>> settings, List<String> sources, Map<String, String> environment) {
+        return Config.of(settings, ConfigSources.gather(connector, settings, sources, environment));
     }
 }

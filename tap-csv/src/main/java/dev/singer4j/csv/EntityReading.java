@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One run over an entity's files. */
-final class EntityReading implements ResumableStream.Reading {
+final class EntityReading implements ResumableStream.Reading, ResumableStream.Part {
     private final String entity;
     private final Notes notes;
     private final FileTracker tracker;
@@ -27,6 +27,8 @@ final class EntityReading implements ResumableStream.Reading {
     private final List<FileRead> reads = new ArrayList<>();
     private final StreamDefinition definition;
     private final boolean resumed;
+    private final boolean replaces;
+    private ObjectNode bookmark = Json.object();
     private @Nullable FileRead current;
 
     EntityReading(String entity, List<Source> sources, JsonNode bookmark, Notes notes) {
@@ -52,12 +54,12 @@ final class EntityReading implements ResumableStream.Reading {
         resumed = !firstRun && !startsOver;
         pending.forEach(file -> survey(new FileRead(file.start(), file.checksum(), notes), keys));
         schema.decide(entity, notes);
-        boolean replaces = startsOver
+        replaces = startsOver
                 || (firstRun
                         && sources.stream()
                                 .allMatch(source ->
                                         source.find(Source.ON_REWRITE).equals(Optional.of(Source.OnRewrite.REPLACE))));
-        definition = define(sources, keys, replaces);
+        definition = define(sources, keys);
     }
 
     private List<DataFile> find(List<Source> sources, boolean firstRun) {
@@ -94,11 +96,10 @@ final class EntityReading implements ResumableStream.Reading {
             throw new DataException(
                     change + ", and nothing says which are new; set 'keys', or set 'on_rewrite' to append or replace.");
         }
-        boolean replaces = choice.equals(Optional.of(Source.OnRewrite.REPLACE));
+        boolean all = choice.equals(Optional.of(Source.OnRewrite.REPLACE));
         notes.example(
-                "rewritten",
-                change + ", so " + (replaces ? "all files of '" + entity + "' are" : "it is") + " read again.");
-        return replaces;
+                "rewritten", change + ", so " + (all ? "all files of '" + entity + "' are" : "it is") + " read again.");
+        return all;
     }
 
     private void checkNothingIsGone(List<DataFile> files) {
@@ -119,7 +120,7 @@ final class EntityReading implements ResumableStream.Reading {
         reads.add(read);
     }
 
-    private StreamDefinition define(List<Source> sources, List<String> keys, boolean replaces) {
+    private StreamDefinition define(List<Source> sources, List<String> keys) {
         Map<String, FieldType> fields = schema.fields();
         for (Source source : sources) {
             source.entry().find(Source.COLUMNS).orElse(Map.of()).keySet().stream()
@@ -182,16 +183,32 @@ final class EntityReading implements ResumableStream.Reading {
     }
 
     @Override
-    public ObjectNode bookmark() {
+    public List<ResumableStream.Part> parts() {
+        return List.of(this);
+    }
+
+    /** A snapshot that was resumed halfway would no longer be one. */
+    @Override
+    public boolean canMark() {
+        return !replaces;
+    }
+
+    @Override
+    public Runnable mark(boolean finished) {
         saveCurrent();
-        ObjectNode bookmark = Json.object();
-        schema.remember(bookmark);
-        tracker.remember(bookmark);
+        ObjectNode position = Json.object();
+        schema.remember(position);
+        tracker.remember(position);
+        return () -> bookmark = position;
+    }
+
+    @Override
+    public ObjectNode bookmark() {
         return bookmark;
     }
 
     @Override
     public int weight() {
-        return tracker.size();
+        return 10 * tracker.size();
     }
 }

@@ -1,0 +1,181 @@
+package dev.singer4j.mapping;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.config.Config;
+import dev.singer4j.config.Setting;
+import dev.singer4j.config.Spelling;
+import dev.singer4j.protocol.ActivateVersionMessage;
+import dev.singer4j.protocol.BatchFiles;
+import dev.singer4j.protocol.BatchMessage;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.Message;
+import dev.singer4j.protocol.MessageSink;
+import dev.singer4j.protocol.RecordMessage;
+import dev.singer4j.protocol.SchemaMessage;
+import dev.singer4j.protocol.StateMessage;
+import dev.singer4j.schema.Names;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+
+/** Drops, renames, filters and hashes streams and fields on their way to a sink, in the Meltano SDK's notation. */
+public final class StreamMaps {
+    public static final Setting<JsonNode> RULES =
+            object("stream_maps", "Drop, rename, filter and hash; see [Stream maps](stream-maps.md).");
+    public static final Setting<JsonNode> CONSTANTS = object(
+                    "stream_map_config", "Values for their expressions, such as `hash_key`.")
+            .secret();
+
+    private static final String OTHERS = "__else__";
+
+    private final JsonNode rules;
+    private final Map<String, StreamMap> maps = new HashMap<>();
+
+    private static Setting<JsonNode> object(String key, String description) {
+        return Setting.json(key, "object", description, value -> {
+            if (!value.isObject()) {
+                throw new IllegalArgumentException("must be an object");
+            }
+            return value;
+        });
+    }
+
+    /** Throws a {@link ConfigException} for any rule that is not supported. */
+    public StreamMaps(Config config) {
+        rules = config.find(RULES).orElseGet(Json::object);
+        rules.forEachEntry((pattern, rule) -> {
+            if (pattern.equals(OTHERS) && !drops(rule)) {
+                throw new ConfigException("Setting 'stream_maps.__else__' must be null.");
+            }
+            if (!drops(rule)) {
+                maps.put(
+                        pattern,
+                        new StreamMap(pattern, rule, config.find(CONSTANTS).orElseGet(Json::object)));
+            }
+        });
+    }
+
+    static boolean drops(JsonNode rule) {
+        return rule.isNull() || rule.stringValue("").equals("__NULL__");
+    }
+
+    /** The patterns that hold for a stream, its own name last. All of them apply. */
+    private List<String> patterns(String stream) {
+        List<String> matching = rules.propertyNames().stream()
+                .filter(pattern -> Names.matches(pattern, stream))
+                .sorted(Comparator.comparing(stream::equals))
+                .toList();
+        return matching.isEmpty() && rules.has(OTHERS) ? List.of(OTHERS) : matching;
+    }
+
+    public boolean drops(String stream) {
+        List<String> patterns = patterns(stream);
+        return !patterns.isEmpty() && drops(rules.get(patterns.get(patterns.size() - 1)));
+    }
+
+    /** Refuses a rule for a stream that the tap does not have, which would otherwise do nothing. */
+    public void checkStreams(Collection<String> streams) {
+        for (String pattern : rules.propertyNames()) {
+            if (!pattern.equals(OTHERS) && streams.stream().noneMatch(stream -> Names.matches(pattern, stream))) {
+                throw new ConfigException("Setting 'stream_maps." + pattern + "' matches no stream; "
+                        + Spelling.closest(pattern, streams)
+                                .map(close -> "did you mean '" + close + "'?")
+                                .orElse("discovery lists them."));
+            }
+        }
+    }
+
+    private List<StreamMap> chain(String stream) {
+        return patterns(stream).stream().map(maps::get).filter(Objects::nonNull).toList();
+    }
+
+    /** A stream's name after the maps. */
+    public String nameOf(String stream) {
+        String name = stream;
+        for (StreamMap map : chain(stream)) {
+            name = map.name(name);
+        }
+        return name;
+    }
+
+    /** A sink that applies the maps, and hands on what is left. */
+    public MessageSink before(MessageSink sink, Consumer<String> warnings) {
+        return rules.isEmpty() ? sink : new Mapping(sink, warnings);
+    }
+
+    private final class Mapping implements MessageSink {
+        private final MessageSink sink;
+        private final Consumer<String> warnings;
+        private final Map<String, Optional<List<StreamMap>>> chains = new HashMap<>();
+        private final Map<String, String> sources = new HashMap<>();
+        private final Set<String> warned = new HashSet<>();
+
+        Mapping(MessageSink sink, Consumer<String> warnings) {
+            this.sink = sink;
+            this.warnings = warnings;
+        }
+
+        /** Empty for a stream that is dropped. */
+        private Optional<List<StreamMap>> of(String stream) {
+            return chains.computeIfAbsent(stream, name -> {
+                String other = drops(name) ? null : sources.put(nameOf(name), name);
+                if (other != null) {
+                    throw new ConfigException("The stream maps give both '" + other + "' and '" + name + "' the name '"
+                            + nameOf(name) + "'.");
+                }
+                return drops(name) ? Optional.empty() : Optional.of(chain(name));
+            });
+        }
+
+        @Override
+        public void accept(Message message) {
+            if (message instanceof RecordMessage record) {
+                of(record.stream()).ifPresent(chain -> map(record, chain));
+            } else if (message instanceof SchemaMessage schema) {
+                of(schema.stream()).ifPresent(chain -> map(schema, chain));
+            } else if (message instanceof StateMessage state) {
+                sink.accept(new StateMessage(
+                        state.value(),
+                        state.finished().stream()
+                                .filter(stream -> !drops(stream))
+                                .map(StreamMaps.this::nameOf)
+                                .toList(),
+                        state.end()));
+            } else if (message instanceof ActivateVersionMessage activation) {
+                of(activation.stream())
+                        .filter(chain -> chain.stream().allMatch(StreamMap::isComplete))
+                        .ifPresent(chain -> sink.accept(
+                                new ActivateVersionMessage(nameOf(activation.stream()), activation.version())));
+            } else if (message instanceof BatchMessage batch) {
+                BatchFiles.read(batch, 1 << 30, this::accept);
+            }
+        }
+
+        private void map(RecordMessage record, List<StreamMap> chain) {
+            Optional<RecordMessage> mapped = Optional.of(record);
+            for (StreamMap map : chain) {
+                mapped = mapped.flatMap(map::apply);
+            }
+            mapped.ifPresent(sink::accept);
+        }
+
+        private void map(SchemaMessage schema, List<StreamMap> chain) {
+            SchemaMessage mapped = schema;
+            for (StreamMap map : chain) {
+                map.checkNames(
+                        mapped,
+                        warning -> Optional.of(warning).filter(warned::add).ifPresent(warnings));
+                mapped = map.apply(mapped);
+            }
+            sink.accept(mapped);
+        }
+    }
+}
