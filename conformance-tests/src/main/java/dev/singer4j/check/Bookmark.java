@@ -44,6 +44,10 @@ record Bookmark(String stream, JsonNode context, Optional<String> field, CursorV
         return value.isComparableTo(other) && other.compareTo(value) < 0;
     }
 
+    boolean isBelow(CursorValue other) {
+        return value.isComparableTo(other) && other.compareTo(value) > 0;
+    }
+
     String describe() {
         return "The bookmark of '" + stream + "'" + (context.isEmpty() ? "" : " for " + Json.text(context));
     }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,8 +24,13 @@ final class BookmarkRules {
     /** Time zones and clocks may differ by this much. */
     private static final Duration CLOCK_SKEW = Duration.ofDays(1);
 
-    /** {@code earned} says whether this run moved the bookmark here; one that it started from may be looked back from. */
-    private record Seen(Bookmark bookmark, Place place, boolean earned) {}
+    /**
+     * A bookmark that a STATE held.
+     *
+     * @param earned whether this run moved it here; one that it started from may be looked back from
+     * @param opening whether it came before any record, and so may only echo a start date
+     */
+    private record Seen(Bookmark bookmark, Place place, boolean earned, boolean opening) {}
 
     private static final class OfStream {
         final Map<Long, Seen> byContext = new HashMap<>();
@@ -35,6 +41,10 @@ final class BookmarkRules {
     private final JsonNode startState;
     private final Map<String, OfStream> streams = new HashMap<>();
     private final Set<String> resumed = new HashSet<>();
+    private final Set<String> withRecords = new HashSet<>();
+    /** For each opening bookmark with a record below it, the finding that a record above it would lift. */
+    private final Map<Seen, Runnable> suspicions = new LinkedHashMap<>();
+
     private final Instant future = Instant.now().plus(CLOCK_SKEW);
 
     BookmarkRules(Findings findings, JsonNode startState) {
@@ -55,7 +65,7 @@ final class BookmarkRules {
                 streams.put(bookmark.stream(), new OfStream());
                 Bookmark.in(startState, cursors).stream()
                         .filter(start -> start.stream().equals(bookmark.stream()))
-                        .forEach(start -> remember(new Seen(start, place, false)));
+                        .forEach(start -> remember(new Seen(start, place, false, false)));
             }
             check(bookmark, place);
         }
@@ -92,7 +102,8 @@ final class BookmarkRules {
         boolean earned = last == null
                 ? !startState.isMissingNode() || !resumed.contains(bookmark.stream())
                 : last.earned() || bookmark.isAbove(last.bookmark().value());
-        remember(new Seen(bookmark, place, earned));
+        boolean opening = last == null && (!bookmark.context().isEmpty() || !withRecords.contains(bookmark.stream()));
+        remember(new Seen(bookmark, place, earned, opening));
     }
 
     private void remember(Seen seen) {
@@ -103,6 +114,7 @@ final class BookmarkRules {
 
     /** A partition's bookmark is held against a record only if the record has the fields of its context. */
     void record(String name, ObjectNode record, Place place) {
+        withRecords.add(name);
         OfStream stream = streams.get(name);
         if (stream == null) {
             return;
@@ -115,16 +127,35 @@ final class BookmarkRules {
                 seen.bookmark()
                         .field()
                         .flatMap(field -> CursorValue.of(Cursor.fieldOf(record, field)))
-                        .filter(seen.bookmark()::isAbove)
-                        .ifPresent(value -> findings.add(
-                                Rule.STATE_AHEAD,
-                                name,
-                                place,
-                                () -> seen.bookmark().describe() + " reached "
-                                        + seen.bookmark().value().text() + " on line "
-                                        + seen.place().line() + ", before this record at " + value.text()
-                                        + ", which a run resumed there would skip."));
+                        .ifPresent(value -> compare(seen, value, place));
             }
         }
+    }
+
+    private void compare(Seen seen, CursorValue value, Place place) {
+        Bookmark bookmark = seen.bookmark();
+        if (bookmark.isAbove(value)) {
+            Runnable report = () -> findings.add(
+                    Rule.STATE_AHEAD,
+                    bookmark.stream(),
+                    place,
+                    () -> bookmark.describe() + " reached " + bookmark.value().text() + " on line "
+                            + seen.place().line() + ", before this record at " + value.text()
+                            + ", which a run resumed there would skip.");
+            if (seen.opening()) {
+                suspicions.putIfAbsent(seen, report);
+            } else {
+                report.run();
+            }
+        } else if (seen.opening() && bookmark.isBelow(value)) {
+            // The records go on beyond it, so it is where the run started.
+            suspicions.remove(seen);
+            remember(new Seen(bookmark, seen.place(), false, false));
+        }
+    }
+
+    /** Reports the opening bookmarks that no record went beyond. */
+    void end() {
+        suspicions.values().forEach(Runnable::run);
     }
 }

@@ -1,6 +1,7 @@
 package dev.singer4j.check;
 
 import dev.singer4j.ConfigException;
+import dev.singer4j.ExternalException;
 import dev.singer4j.SingerException;
 import java.util.EnumSet;
 import java.util.List;
@@ -40,7 +41,12 @@ public abstract sealed class Check permits StreamCheck, TapCheck, TargetCheck {
     /** Throws a {@link SingerException} if the check could not be run. */
     public final Report run() {
         Findings findings = new Findings(rules);
-        return findings.report(inspect(findings), waived, strict);
+        Report report = findings.report(inspect(findings), waived, strict);
+        if (report.count(Report.Status.SKIPPED) == report.outcomes().size()) {
+            Report.Outcome first = report.outcomes().get(0);
+            throw new ExternalException("No rule could be tried to its end. " + first.id() + ": " + first.note());
+        }
+        return report;
     }
 
     /** Returns the name of what it looked at. */

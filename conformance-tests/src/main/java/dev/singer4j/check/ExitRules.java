@@ -10,6 +10,10 @@ final class ExitRules {
     /** The file is not JSON at all: given merely too few settings, a tap might turn to its default host. */
     static void checkBrokenConfig(TapRuns runs) {
         String step = "run with a broken config";
+        if (!runs.hasConfig()) {
+            runs.findings.untried("The tap was given no --config, and may read none.", Rule.EXIT_CONFIG);
+            return;
+        }
         runs.findings.tried(Rule.EXIT_CONFIG);
         if (runs.subject
                 .run(step, List.of("--config", runs.subject.scratch.write("broken.json", "{\"cut\": ")))
@@ -29,9 +33,12 @@ final class ExitRules {
         } else if (!run.finished()) {
             runs.findings.tried(Rule.EXIT_SIGTERM);
         } else {
-            List<Extract.Row> lost = runs.lost(run.rows, Rule.EXIT_SIGTERM);
+            List<Extract.Row> lost = runs.comparison().lost(run.rows, Rule.EXIT_SIGTERM);
             if (!lost.isEmpty()) {
-                runs.findings.add(Rule.EXIT_SIGTERM, run.step, "It exited 0 without " + runs.describe(lost) + ".");
+                runs.findings.add(
+                        Rule.EXIT_SIGTERM,
+                        run.step,
+                        "It exited 0 without " + runs.comparison().describe(lost) + ".");
             }
         }
     }

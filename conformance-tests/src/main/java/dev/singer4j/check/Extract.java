@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class Extract implements StreamInspector.Observer {
     private static final int MAX_STATES = 64;
 
-    record Row(long identity, StreamFacts stream, long line) {}
+    record Row(long identity, long content, StreamFacts stream, long line) {}
 
     /** A STATE, and the number of records before it. */
     record State(JsonNode value, long line, int rowsBefore) {}
@@ -57,6 +57,7 @@ final class Extract implements StreamInspector.Observer {
     private @Nullable State lastState;
     private int stateStride = 1;
     private long stateCount;
+    private long statesBeforeRecords;
     private int exit;
     private boolean timedOut;
     private String ending = "";
@@ -103,7 +104,9 @@ final class Extract implements StreamInspector.Observer {
         }
         StreamFacts stream = streams.computeIfAbsent(rules.name, name -> new StreamFacts(rules));
         stream.count++;
-        rows.add(new Row(rules.identity(record), stream, place.line()));
+        long identity = rules.identity(record);
+        rows.add(new Row(identity, ContentHash.combine(identity, ContentHash.of(record)), stream, place.line()));
+        statesBeforeRecords = stateCount;
         record.forEachEntry((field, value) -> {
             if (!value.isNull() && (stream.samples.size() < 10_000 || stream.samples.containsKey(field))) {
 
@@ -135,6 +138,31 @@ final class Extract implements StreamInspector.Observer {
 
     Optional<State> lastState() {
         return Optional.ofNullable(lastState);
+    }
+
+    List<Row> before(State state) {
+        return rows.subList(0, state.rowsBefore());
+    }
+
+    /** How many states that a record follows were left out of {@link #states}. */
+    long statesLeftOut() {
+        return statesBeforeRecords
+                - states.stream()
+                        .filter(state -> state.rowsBefore() < rows.size())
+                        .count();
+    }
+
+    boolean reachedRecordLimit() {
+        return full;
+    }
+
+    boolean timedOut() {
+        return timedOut && !full;
+    }
+
+    /** Whether it exited non-zero of its own accord. */
+    boolean failed() {
+        return exit != 0 && !limited();
     }
 
     /** Whether it was stopped at the time or record limit. */

@@ -12,14 +12,14 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
@@ -42,8 +42,21 @@ final class FaultProxy implements AutoCloseable {
             "http2-settings",
             "expect");
 
-    /** Spoils the request with this number, from 0, and if it is {@code lasting} all those after it. */
-    record Fault(int status, int request, boolean lasting) {}
+    /**
+     * A request.
+     *
+     * @param shape its method and path, without the segments that look like ids
+     * @param number its place among the requests of that shape, from 0
+     */
+    record Call(String shape, int number) {}
+
+    /** Spoils a request, and if it is {@code lasting} all the later ones of its shape. */
+    record Fault(int status, Call call, boolean lasting) {
+        boolean spoils(Call other) {
+            return other.equals(call)
+                    || (lasting && other.shape().equals(call.shape()) && other.number() > call.number());
+        }
+    }
 
     private final HttpUrl upstream;
     private final HttpServer server;
@@ -52,8 +65,8 @@ final class FaultProxy implements AutoCloseable {
             .followRedirects(false)
             .readTimeout(Duration.ofMinutes(5))
             .build();
-    private final AtomicInteger requests = new AtomicInteger();
-    private final Map<Integer, Integer> answerSizes = new ConcurrentHashMap<>();
+    private final Map<String, Integer> requests = new ConcurrentHashMap<>();
+    private final Map<Call, Integer> answerSizes = new ConcurrentHashMap<>();
     private volatile @Nullable Fault fault;
 
     FaultProxy(HttpUrl upstream) {
@@ -90,27 +103,34 @@ final class FaultProxy implements AutoCloseable {
     /** Counts requests from 0 again. */
     void reset(@Nullable Fault next) {
         fault = next;
-        requests.set(0);
+        requests.clear();
         answerSizes.clear();
     }
 
-    int requests() {
-        return requests.get();
+    boolean hasSeen(Call call) {
+        return requests.getOrDefault(call.shape(), 0) > call.number();
     }
 
-    /** The request since the reset that most likely fetched records: that with the largest answer, after the first if possible. */
-    Optional<Integer> weightiestRequest() {
-        return answerSizes.keySet().stream()
-                .sorted()
-                .max(Comparator.comparingInt(request -> answerSizes.getOrDefault(request, 0) / (request == 0 ? 4 : 1)));
+    /** Of each shape, the request that most likely fetched records: that with the largest answer, after the first if possible. */
+    List<Call> weightiestCalls() {
+        Map<String, Call> byShape = new LinkedHashMap<>();
+        Map<Call, Integer> sizes = Map.copyOf(answerSizes);
+        sizes.keySet().stream()
+                .sorted(Comparator.<Call>comparingInt(
+                                call -> -sizes.getOrDefault(call, 0) / (call.number() == 0 ? 4 : 1))
+                        .thenComparing(Call::number)
+                        .thenComparing(Call::shape))
+                .forEach(call -> byShape.putIfAbsent(call.shape(), call));
+        return List.copyOf(byShape.values());
     }
 
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
-            int number = requests.getAndIncrement();
+            String shape = exchange.getRequestMethod() + " "
+                    + exchange.getRequestURI().getRawPath().replaceAll("/(?!v\\d+(/|$))[^/\\d]*\\d[^/]*", "/*");
+            Call call = new Call(shape, requests.merge(shape, 1, Integer::sum) - 1);
             Fault current = fault;
-            boolean spoiled = current != null
-                    && (number == current.request() || (current.lasting() && number > current.request()));
+            boolean spoiled = current != null && current.spoils(call);
             byte[] sent = exchange.getRequestBody().readAllBytes();
             if (current != null && spoiled && current.status() != CUT_BODY) {
                 byte[] body = "{\"message\":\"A fault injected by singer-check\"}".getBytes(UTF_8);
@@ -119,12 +139,12 @@ final class FaultProxy implements AutoCloseable {
                 exchange.sendResponseHeaders(current.status(), body.length);
                 exchange.getResponseBody().write(body);
             } else {
-                forward(exchange, sent, number, spoiled);
+                forward(exchange, sent, call, spoiled);
             }
         }
     }
 
-    private void forward(HttpExchange exchange, byte[] sent, int number, boolean cut) throws IOException {
+    private void forward(HttpExchange exchange, byte[] sent, Call call, boolean cut) throws IOException {
         URI target = exchange.getRequestURI();
         String method = exchange.getRequestMethod();
         okhttp3.Request.Builder request = new okhttp3.Request.Builder()
@@ -147,7 +167,7 @@ final class FaultProxy implements AutoCloseable {
             // Latin-1 maps each byte to itself, so any encoding passes unharmed.
             byte[] body =
                     rerouted(new String(answer.body().bytes(), ISO_8859_1)).getBytes(ISO_8859_1);
-            answerSizes.put(number, body.length);
+            answerSizes.put(call, body.length);
             exchange.sendResponseHeaders(answer.code(), body.length == 0 ? -1 : body.length);
             exchange.getResponseBody().write(body, 0, cut ? body.length / 2 : body.length);
             exchange.getResponseBody().flush();

@@ -4,6 +4,7 @@ import dev.singer4j.protocol.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -18,10 +19,10 @@ final class Feed {
     record State(JsonNode value, int recordsBefore) {}
 
     /** No other stream's name holds it, so a destination can be used for many checks. */
-    final String word = ThreadLocalRandom.current()
-            .ints(10, 'a', 'z' + 1)
-            .collect(() -> new StringBuilder("check"), StringBuilder::appendCodePoint, StringBuilder::append)
-            .toString();
+    final String word = newWord();
+
+    /** The word of each of its streams. */
+    final List<String> words = new ArrayList<>(List.of(word));
 
     final List<ObjectNode> expected = new ArrayList<>();
     final List<String> supersededTags = new ArrayList<>();
@@ -36,6 +37,13 @@ final class Feed {
     private int records;
     private boolean endsWithState;
 
+    private static String newWord() {
+        return ThreadLocalRandom.current()
+                .ints(10, 'a', 'z' + 1)
+                .collect(() -> new StringBuilder("check"), StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString();
+    }
+
     private static String json(String backticked) {
         return backticked.replace('`', '"');
     }
@@ -46,6 +54,18 @@ final class Feed {
 
     Feed namedAfter(String prefix) {
         stream = prefix + word;
+        return this;
+    }
+
+    /** Sends these messages in a second stream, and goes on with the first. */
+    Feed inSecondStream(Consumer<Feed> messages) {
+        if (words.size() == 1) {
+            words.add(newWord());
+        }
+        String first = stream;
+        stream = words.get(1);
+        messages.accept(this);
+        stream = first;
         return this;
     }
 

@@ -1,6 +1,7 @@
 package dev.singer4j.check;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.cli.Log;
 import java.util.Comparator;
@@ -17,6 +18,11 @@ import java.util.stream.Stream;
 final class Findings {
     private static final int EXAMPLES = 5;
     private static final int MAX_EVIDENCE_CHARS = 400;
+    /** Texts are cut to length only in the report, since a secret in them may become known later. */
+    private static final int MAX_KEPT_CHARS = 20_000;
+
+    private static final Pattern AUTHORIZATION =
+            Pattern.compile("(?i)(authorization\\W{1,6}(?:basic|bearer) )[\\w+/=.~*-]+");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\uFFFE\\uFFFF]+");
 
     private static final class Tally {
@@ -24,6 +30,7 @@ final class Findings {
         final Set<String> notes = new LinkedHashSet<>();
         long count;
         boolean hasError;
+        boolean unfinished;
         volatile boolean tried;
     }
 
@@ -42,10 +49,18 @@ final class Findings {
 
     /** One printable line of bounded length, without secrets. */
     String clean(String text) {
-        String line = UNPRINTABLE.matcher(masking.mask(text)).replaceAll(" ").strip();
+        String line = UNPRINTABLE
+                .matcher(AUTHORIZATION.matcher(masking.mask(text)).replaceAll("$1***"))
+                .replaceAll(" ")
+                .strip();
         return line.length() <= MAX_EVIDENCE_CHARS
                 ? line
                 : line.substring(0, line.offsetByCodePoints(MAX_EVIDENCE_CHARS, -1)) + "...";
+    }
+
+    private String kept(String text) {
+        String masked = masking.mask(text);
+        return masked.substring(0, Math.min(masked.length(), MAX_KEPT_CHARS));
     }
 
     boolean wants(Rule... rules) {
@@ -67,8 +82,16 @@ final class Findings {
     synchronized void untried(String reason, Rule... rules) {
         for (Rule rule : rules) {
             if (of(rule).notes.size() < EXAMPLES) {
-                of(rule).notes.add(clean(reason));
+                of(rule).notes.add(kept(reason));
             }
+        }
+    }
+
+    /** Says that a trial was begun and gave no answer, so that these rules cannot pass, whatever else was tried. */
+    synchronized void unfinished(String reason, Rule... rules) {
+        untried(reason, rules);
+        for (Rule rule : rules) {
+            of(rule).unfinished = true;
         }
     }
 
@@ -93,7 +116,7 @@ final class Findings {
         tally.hasError |= firstError;
         tally.count++;
         if (firstError || (tally.examples.size() < EXAMPLES && !tally.examples.containsKey(topic))) {
-            tally.examples.put(topic, new Report.Finding(level, clean(place.toString()), clean(evidence.get())));
+            tally.examples.put(topic, new Report.Finding(level, kept(place.toString()), kept(evidence.get())));
         }
     }
 
@@ -109,9 +132,9 @@ final class Findings {
     private Report.Outcome outcome(Rule rule, boolean waived) {
         Tally tally = of(rule);
         Report.Status broken = tally.hasError ? Report.Status.ERROR : Report.Status.WARNING;
-        Report.Status clear = tally.tried ? Report.Status.PASSED : Report.Status.SKIPPED;
+        Report.Status clear = tally.tried && !tally.unfinished ? Report.Status.PASSED : Report.Status.SKIPPED;
         String note = tally.tried || !tally.notes.isEmpty()
-                ? String.join(" ", tally.notes)
+                ? tally.notes.stream().map(this::clean).collect(joining(" "))
                 : "Nothing that it applies to was seen.";
         return new Report.Outcome(
                 rule.id,
@@ -119,6 +142,7 @@ final class Findings {
                 tally.count == 0 ? clear : waived ? Report.Status.WAIVED : broken,
                 tally.examples.values().stream()
                         .sorted(Comparator.comparing(Report.Finding::level))
+                        .map(found -> new Report.Finding(found.level(), clean(found.place()), clean(found.evidence())))
                         .toList(),
                 tally.count,
                 rule.remedy,

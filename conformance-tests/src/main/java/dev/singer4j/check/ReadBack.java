@@ -3,18 +3,11 @@ package dev.singer4j.check;
 import dev.singer4j.ExternalException;
 import dev.singer4j.internal.ChildProcess;
 import dev.singer4j.internal.Threads;
-import dev.singer4j.protocol.BatchFiles;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads what a target has stored, without that target. */
@@ -39,30 +32,13 @@ public interface ReadBack {
 
     /** Reads the JSON Lines files, gzipped or not, in a folder and those below it. */
     static ReadBack folder(Path folder) {
-        return word -> {
-            List<ObjectNode> rows = new ArrayList<>();
-            try (Stream<Path> files = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
-                for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-                    if (folder.relativize(file)
-                            .toString()
-                            .toLowerCase(Locale.ROOT)
-                            .matches("(?s).*" + word + ".*\\.(nd)?jsonl?(\\.gz)?")) {
-                        try (InputStream in = BatchFiles.open(file)) {
-                            ChildProcess.readLines(in, StreamInspector.MAX_LINE_BYTES, line -> addRow(line, rows));
-                        }
-                    }
-                }
-            } catch (IOException e) {
-                throw ExternalException.of("read back " + folder, e);
-            }
-            return rows;
-        };
+        return new FolderReadBack(folder);
     }
 
     /** Runs a shell command that prints the rows as JSON Lines. The word is its {@code $1}. */
     static ReadBack command(String script) {
         return word -> {
-            List<ObjectNode> rows = new ArrayList<>();
+            List<ObjectNode> rows;
             AtomicReference<String> complaint = new AtomicReference<>("");
             ChildProcess process = new ChildProcess(
                     List.of("sh", "-c", script, "read-back", word), Path.of(""), Map.of(), complaint::set);
@@ -73,7 +49,7 @@ public interface ReadBack {
                         process.kill();
                     }
                 });
-                ChildProcess.readLines(process.stdout(), StreamInspector.MAX_LINE_BYTES, line -> addRow(line, rows));
+                rows = StoredRows.read(process.stdout());
                 process.await();
             }
             if (process.await() != 0) {
@@ -82,12 +58,5 @@ public interface ReadBack {
             }
             return rows;
         };
-    }
-
-    /** A killed target may leave half a line, which is no row. */
-    private static void addRow(String line, List<ObjectNode> rows) {
-        if (Subject.json(line).orElse(null) instanceof ObjectNode row) {
-            rows.add(row);
-        }
     }
 }

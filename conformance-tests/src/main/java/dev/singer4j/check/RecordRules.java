@@ -29,6 +29,7 @@ final class RecordRules {
     private Optional<String> cursor = Optional.empty();
     private FieldType type = FieldType.ANY;
     private @Nullable RecordValidator validator;
+    private PatternFields patternFields = new PatternFields(Json.object());
     private boolean firstOfSchema;
 
     RecordRules(String name, SeenKeys seen, Findings findings) {
@@ -74,6 +75,7 @@ final class RecordRules {
                     Rule.RECORD_UNDECLARED);
             return;
         }
+        patternFields = new PatternFields(schema);
         findings.tried(Rule.SCHEMA_PORTABLE);
         SchemaRules.risks(schema)
                 .forEach(risk ->
@@ -88,13 +90,7 @@ final class RecordRules {
 
     void check(ObjectNode record, JsonNode version, Place place) {
         if (validator != null) {
-            validator
-                    .violation(record)
-                    .ifPresent(violation -> findings.add(
-                            Rule.RECORD_SCHEMA,
-                            name + violation.replaceAll("/\\d+", ""),
-                            place,
-                            () -> "In '" + name + "', " + violation + ": " + Json.text(record)));
+            validate(validator, record, place);
             checkValue(type, record, "", place);
         }
         if (!keys.isEmpty()) {
@@ -111,6 +107,21 @@ final class RecordRules {
         }
     }
 
+    private void validate(RecordValidator against, ObjectNode record, Place place) {
+        try {
+            against.violation(record)
+                    .ifPresent(violation -> findings.add(
+                            Rule.RECORD_SCHEMA,
+                            name + violation.replaceAll("/\\d+", ""),
+                            place,
+                            () -> "In '" + name + "', " + violation + ": " + Json.text(record)));
+        } catch (StackOverflowError e) {
+            findings.unfinished(
+                    "A pattern or reference in the schema of '" + name + "' recurses too deeply on " + place + ".",
+                    Rule.RECORD_SCHEMA);
+        }
+    }
+
     private void checkValue(FieldType declared, JsonNode value, String path, Place place) {
         if (value.isString()) {
             checkFormat(declared, value, path, place);
@@ -120,10 +131,10 @@ final class RecordRules {
             for (Map.Entry<String, JsonNode> field : value.properties()) {
                 String inner = path.isEmpty() ? field.getKey() : path + "." + field.getKey();
                 FieldType fieldType = declared.fields().get(field.getKey());
-                if (fieldType == null) {
-                    findings.add(Rule.RECORD_UNDECLARED, place, "The schema of '" + name + "' lacks '" + inner + "'.");
-                } else {
+                if (fieldType != null) {
                     checkValue(fieldType, field.getValue(), inner, place);
+                } else if (!patternFields.declares(declared, field.getKey())) {
+                    findings.add(Rule.RECORD_UNDECLARED, place, "The schema of '" + name + "' lacks '" + inner + "'.");
                 }
             }
         }

@@ -4,6 +4,8 @@ import dev.singer4j.catalog.Catalog;
 import dev.singer4j.catalog.CatalogEntry;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.state.Bookmarks;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -11,11 +13,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.LongNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** The rules on what a tap does with its own states. */
 final class ResumeRules {
-    private static final int STATES_TO_TRY = 4;
+    private static final int FEWEST_STATES = 4;
+    /** Further states are tried for this long. */
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** What singer-python's taps keep for a stream that they read whole. */
     private static final List<String> NO_POSITION = List.of(
@@ -104,16 +111,59 @@ final class ResumeRules {
 
     private void checkRerun(JsonNode state, List<Extract.StreamFacts> resumable) {
         Extract rerun = runs.resume("rerun from the final state", state);
-        if (runs.finished(rerun, Rule.STATE_USED)) {
-            findings.tried(Rule.STATE_USED);
-            resumable.stream()
-                    .filter(stream -> rerun.count(stream.rules.name) >= stream.count)
-                    .forEach(stream -> findings.add(
-                            Rule.STATE_USED,
-                            rerun.step,
-                            "It sent " + rerun.count(stream.rules.name) + " records of '" + stream.rules.name
-                                    + "', against " + stream.count + " without a state."));
+        if (!runs.finished(rerun, Rule.STATE_USED)) {
+            return;
         }
+        findings.tried(Rule.STATE_USED);
+        List<Extract.StreamFacts> reread = resumable.stream()
+                .filter(stream -> rerun.count(stream.rules.name) >= stream.count)
+                .toList();
+        if (reread.isEmpty()) {
+            return;
+        }
+        // A look-back that spans the whole source also sends everything again, but not from a far later bookmark.
+        Extract later = runs.probe("rerun from a far later state", farLater(state));
+        if (!later.finished()) {
+            findings.unfinished(
+                    "It sent everything again, as a long look-back would. From a far later state it " + later.ending(),
+                    Rule.STATE_USED);
+            return;
+        }
+        for (Extract.StreamFacts stream : reread) {
+            String name = stream.rules.name;
+            if (later.count(name) < stream.count) {
+                findings.untried(
+                        "It looks back over all of '" + name + "', and reads less only from a later state.",
+                        Rule.STATE_USED);
+            } else {
+                findings.add(
+                        Rule.STATE_USED,
+                        rerun.step,
+                        "It sent " + rerun.count(name) + " records of '" + name + "', against " + stream.count
+                                + " without a state.");
+            }
+        }
+    }
+
+    /** The state with its dates moved on by ten years and its whole numbers more than doubled. */
+    private static JsonNode farLater(JsonNode part) {
+        if (part.isObject()) {
+            ObjectNode moved = Json.object();
+            part.forEachEntry((key, value) -> moved.set(key, NO_POSITION.contains(key) ? value : farLater(value)));
+            return moved;
+        }
+        if (part.isArray()) {
+            return JsonNodeFactory.instance
+                    .arrayNode()
+                    .addAll(part.valueStream().map(ResumeRules::farLater).toList());
+        }
+        if (part.isInt() || part.isLong()) {
+            return LongNode.valueOf(Math.min(part.longValue(), Long.MAX_VALUE / 4) * 2 + 1_000_000);
+        }
+        String text = part.stringValue("");
+        return text.matches("[12]\\d{3}-\\d\\d-\\d\\d.*")
+                ? StringNode.valueOf((Integer.parseInt(text.substring(0, 4)) + 10) + "-12-31" + text.substring(10))
+                : part;
     }
 
     void checkIntermediateStates() {
@@ -124,11 +174,20 @@ final class ResumeRules {
             findings.untried("No STATE with a position is followed by a record.", Rule.RESUME_LOSS, Rule.RESUME_REPEAT);
             return;
         }
-        IntStream.range(0, STATES_TO_TRY)
-                .map(i -> i * (midway.size() - 1) / (STATES_TO_TRY - 1))
+        List<Integer> order = IntStream.concat(
+                        IntStream.range(0, FEWEST_STATES).map(i -> i * (midway.size() - 1) / (FEWEST_STATES - 1)),
+                        IntStream.range(0, midway.size()))
                 .distinct()
-                .mapToObj(midway::get)
-                .forEach(this::resume);
+                .boxed()
+                .toList();
+        Instant deadline = Instant.now().plus(PATIENCE);
+        int tried = 0;
+        while (tried < order.size() && (tried < FEWEST_STATES || Instant.now().isBefore(deadline))) {
+            resume(midway.get(order.get(tried++)));
+        }
+        findings.untried(
+                "It was resumed from " + tried + " of " + (midway.size() + first.statesLeftOut()) + " states.",
+                Rule.RESUME_LOSS);
     }
 
     private void resume(Extract.State state) {
@@ -136,14 +195,15 @@ final class ResumeRules {
         if (!runs.finished(resumed, Rule.RESUME_LOSS, Rule.RESUME_REPEAT)) {
             return;
         }
-        List<Extract.Row> lost = runs.lostByResuming(first, state, resumed, Rule.RESUME_LOSS);
+        List<Extract.Row> lost = runs.comparison().lostByResuming(first, state, resumed, Rule.RESUME_LOSS);
         if (!lost.isEmpty()) {
             findings.add(
                     Rule.RESUME_LOSS,
                     resumed.step,
-                    "It lost " + runs.describe(lost) + ". The state was " + Json.text(state.value()) + ".");
+                    "It lost " + runs.comparison().describe(lost) + ". The state was " + Json.text(state.value())
+                            + ".");
         }
-        List<Extract.Row> keyless = first.rows.subList(0, state.rowsBefore()).stream()
+        List<Extract.Row> keyless = first.before(state).stream()
                 .filter(row -> row.stream().rules.keys().isEmpty())
                 .toList();
         if (keyless.isEmpty()) {

@@ -11,10 +11,12 @@ import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.RecordValidator;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 
@@ -24,6 +26,8 @@ final class SchemaRules {
             List.of(SpecificationVersion.DRAFT_7, SpecificationVersion.DRAFT_4, SpecificationVersion.DRAFT_2020_12);
     private static final Map<SpecificationVersion, Schema> META_SCHEMAS = new ConcurrentHashMap<>();
     private static final List<String> TYPING = List.of("type", "anyOf", "oneOf", "allOf", "$ref", "properties");
+
+    private static final String CIRCULAR = "its references go round in a circle";
 
     private SchemaRules() {}
 
@@ -41,6 +45,9 @@ final class SchemaRules {
         if (dangling.isPresent()) {
             return Optional.of("the reference " + dangling.get() + " leads nowhere");
         }
+        if (RecordValidator.subschemas(schema).stream().anyMatch(part -> isCircular(schema, part))) {
+            return Optional.of(CIRCULAR);
+        }
         try {
             FieldType type = FieldType.parse(schema);
             new RecordValidator(schema).violation(Json.object());
@@ -50,8 +57,18 @@ final class SchemaRules {
         } catch (ProtocolException e) {
             return Optional.of(String.valueOf(e.getMessage()));
         } catch (StackOverflowError e) {
-            return Optional.of("its references go round in a circle");
+            return Optional.of(CIRCULAR);
         }
+    }
+
+    /** Whether references alone lead from this part back to one of themselves. */
+    private static boolean isCircular(JsonNode schema, JsonNode start) {
+        Set<String> followed = new HashSet<>();
+        String reference = start.path("$ref").stringValue("");
+        while (reference.startsWith("#/") && followed.add(reference)) {
+            reference = schema.at(reference.substring(1)).path("$ref").stringValue("");
+        }
+        return followed.contains(reference);
     }
 
     private static Optional<String> breach(SpecificationVersion draft, JsonNode schema) {

@@ -14,6 +14,8 @@ import java.util.Optional;
 
 /** The rules on whether a tap obeys its catalog. */
 final class SelectionRules {
+    private static final int STREAMS_TO_TRY = 4;
+
     private final TapRuns runs;
     private final Findings findings;
     private final Catalog catalog;
@@ -34,19 +36,46 @@ final class SelectionRules {
         return CatalogRules.entryOf(catalog, stream).orElseThrow();
     }
 
-    /** Selects the first stream alone, which seldom needs another as its parent; or, if there is only one, none. */
+    /** Selects one stream alone; or, if there is only one, none. */
     void checkStreams() {
         List<String> sent = cataloguedStreams(runs.baseline());
         if (sent.isEmpty()) {
             return;
         }
-        List<String> kept = sent.subList(0, sent.size() > 1 ? 1 : 0);
-        Catalog narrow = catalog.map(entry -> entry.withSelected(
+        if (sent.size() == 1) {
+            checkStreams(List.of(), select(List.of()));
+            return;
+        }
+        // A tap may refuse a child stream without its parent, so a failure counts only if every stream fails.
+        for (int i = 0; i < Math.min(sent.size(), STREAMS_TO_TRY); i++) {
+            List<String> kept = List.of(sent.get(i));
+            Extract run = select(kept);
+            if (!run.failed() || i == sent.size() - 1) {
+                checkStreams(kept, run);
+                return;
+            }
+        }
+        findings.untried(
+                "The tap failed with each of its first " + STREAMS_TO_TRY + " streams selected alone.",
+                Rule.SELECT_STREAM,
+                Rule.SELECT_FLAG);
+    }
+
+    private Catalog narrowedTo(List<String> kept) {
+        return catalog.map(entry -> entry.withSelected(
                 kept.stream().anyMatch(name -> entryOf(name).id().equals(entry.id()))));
-        String step = "run with " + (kept.isEmpty() ? "no stream" : "only '" + kept.get(0) + "'") + " selected";
-        Extract run = runs.select(step, narrow);
+    }
+
+    private Extract select(List<String> kept) {
+        return runs.select(
+                "run with " + (kept.isEmpty() ? "no stream" : "only '" + kept.get(0) + "'") + " selected",
+                narrowedTo(kept));
+    }
+
+    private void checkStreams(List<String> kept, Extract run) {
+        String step = run.step;
         if (!cataloguedStreams(run).equals(kept)
-                && runs.selectByProperties(step, narrow)
+                && runs.selectByProperties(step, narrowedTo(kept))
                         .filter(other ->
                                 other.finished() && cataloguedStreams(other).equals(kept))
                         .isPresent()) {
@@ -55,7 +84,9 @@ final class SelectionRules {
             return;
         }
         // Some taps take an empty selection for a mistake, which is fair.
-        if (run.limited() || kept.isEmpty() || runs.finished(run, Rule.SELECT_STREAM, Rule.SELECT_FLAG)) {
+        if (run.reachedRecordLimit()
+                || (kept.isEmpty() && run.failed())
+                || runs.finished(run, Rule.SELECT_STREAM, Rule.SELECT_FLAG)) {
             findings.tried(Rule.SELECT_STREAM, Rule.SELECT_FLAG);
         }
         cataloguedStreams(run).stream()
@@ -94,7 +125,7 @@ final class SelectionRules {
         }
         Extract run = runs.select(
                 "run with fields deselected", catalog.map(entry -> changed.getOrDefault(entry.id(), entry)));
-        if (run.limited() || runs.finished(run, Rule.SELECT_FIELD)) {
+        if (run.reachedRecordLimit() || runs.finished(run, Rule.SELECT_FIELD)) {
             findings.tried(Rule.SELECT_FIELD);
         }
         run.streams.forEach((name, stream) -> {

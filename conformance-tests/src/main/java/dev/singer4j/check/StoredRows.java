@@ -1,8 +1,10 @@
 package dev.singer4j.check;
 
+import dev.singer4j.internal.ChildProcess;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Temporals;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,6 +37,17 @@ final class StoredRows {
                     .forEach(tag ->
                             byTag.computeIfAbsent(tag, key -> new ArrayList<>()).add(row));
         }
+    }
+
+    /** Reads JSON Lines. A killed target may leave half a line, which is no row. */
+    static List<ObjectNode> read(InputStream in) {
+        List<ObjectNode> rows = new ArrayList<>();
+        ChildProcess.readLines(in, StreamInspector.MAX_LINE_BYTES, line -> {
+            if (Subject.json(line).orElse(null) instanceof ObjectNode row) {
+                rows.add(row);
+            }
+        });
+        return rows;
     }
 
     /** The scalars in a value, also those inside JSON that is stored as text. */
@@ -83,6 +96,9 @@ final class StoredRows {
     private static boolean same(JsonNode sent, JsonNode stored) {
         if (stored.isNull()) {
             return false;
+        }
+        if (sent.isBoolean()) {
+            return stored.asString().matches(sent.booleanValue() ? "(?i)true|t|1" : "(?i)false|f|0");
         }
         if (sent.isNumber()) {
             BigDecimal number = Kind.decimal(stored.asString());

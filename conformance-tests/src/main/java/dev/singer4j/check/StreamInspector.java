@@ -89,6 +89,7 @@ final class StreamInspector {
     /** Applies the rules that hold only for a run that went to its end. */
     void end() {
         versions.end();
+        bookmarks.end();
         if (endPromised) {
             findings.add(
                     Rule.UNFINISHED,

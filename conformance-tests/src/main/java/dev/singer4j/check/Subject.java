@@ -3,6 +3,7 @@ package dev.singer4j.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Secrets;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
@@ -32,6 +34,10 @@ final class Subject implements AutoCloseable {
     private static final int SEARCHABLE_LENGTH = 6;
 
     private static final int LOG_LINES = 3;
+    /** Enough of a log to find a token in it that is known only after the run. */
+    private static final int KEPT_LOG_LINES = 1000;
+
+    private static final int KEPT_LOG_LINE_CHARS = 20_000;
 
     final List<String> command;
     final Path folder;
@@ -40,7 +46,9 @@ final class Subject implements AutoCloseable {
 
     private final Findings findings;
     private final Rule secretRule;
-    private final Set<String> secrets = new HashSet<>();
+    private final Set<String> secrets = ConcurrentHashMap.newKeySet();
+    private final Set<String> secretKeys = new HashSet<>();
+    private Supplier<JsonNode> currentConfig = Json::object;
 
     Subject(Launch launch, Findings findings, Rule secretRule) {
         this.command = launch.command();
@@ -52,21 +60,19 @@ final class Subject implements AutoCloseable {
 
     /** Finds the config's secrets: by their names, by what {@code --about} marks, and under the keys that the user named. */
     void learnSecrets(JsonNode config, Collection<String> named) {
-        Set<String> keys = new HashSet<>(named);
-        if (!config.isEmpty()) {
-            Secrets.in(config, keys).forEach(findings::hide);
-            json(run("--about", List.of("--about", "--format", "json")))
-                    .ifPresent(about -> collectMarked(about.path("settings"), keys));
-        }
-        for (String given : Secrets.in(config, keys)) {
-            String secret = given.matches("\\$\\{\\w+}")
-                    ? System.getenv().getOrDefault(given.substring(2, given.length() - 1), "")
-                    : given;
-            findings.hide(secret);
-            if (secret.length() >= SEARCHABLE_LENGTH) {
-                secrets.add(secret);
+        for (String key : named) {
+            if (!Secrets.hasKey(config, key)) {
+                throw new ConfigException(
+                        "The config has no setting '" + key + "', which was named as a secret; check its spelling.");
             }
         }
+        secretKeys.addAll(named);
+        if (!config.isEmpty()) {
+            Secrets.in(config, secretKeys).forEach(findings::hide);
+            json(run("--about", List.of("--about", "--format", "json")))
+                    .ifPresent(about -> collectMarked(about.path("settings"), secretKeys));
+        }
+        learn(config);
         if (secrets.isEmpty()) {
             findings.untried("The config holds no secret of six characters or more; --secret names one.", secretRule);
         } else {
@@ -74,9 +80,31 @@ final class Subject implements AutoCloseable {
         }
     }
 
+    /** Asks for the config after each run, since the connector may have written a new token to it. */
+    void watch(Supplier<JsonNode> config) {
+        currentConfig = config;
+    }
+
+    /** Returns the secrets that are new. */
+    private Set<String> learn(JsonNode config) {
+        Set<String> learnt = new HashSet<>();
+        for (String given : Secrets.in(config, secretKeys)) {
+            Set<String> forms = given.matches("\\$\\{\\w+}")
+                    ? Secrets.forms(System.getenv().getOrDefault(given.substring(2, given.length() - 1), ""))
+                    : Set.of(given);
+            for (String secret : forms) {
+                findings.hide(secret);
+                if (secret.length() >= SEARCHABLE_LENGTH && secrets.add(secret)) {
+                    learnt.add(secret);
+                }
+            }
+        }
+        return learnt;
+    }
+
     private static void collectMarked(JsonNode schema, Set<String> keys) {
         schema.forEachEntry((key, inner) -> {
-            if (inner.path("secret").booleanValue(false)) {
+            if (inner.path("secret").booleanValue(false) && !inner.has("properties")) {
                 keys.add(key);
             }
             collectMarked(inner, keys);
@@ -85,8 +113,11 @@ final class Subject implements AutoCloseable {
 
     /** Reports each line of some output that holds a secret. */
     void scan(String place, Supplier<String> output) {
-        String text = secrets.isEmpty() ? "" : output.get();
-        for (String secret : secrets) {
+        scan(place, secrets.isEmpty() ? "" : output.get(), secrets);
+    }
+
+    private void scan(String place, String text, Set<String> sought) {
+        for (String secret : sought) {
             Log.spellings(secret).stream().filter(text::contains).findFirst().ifPresent(found -> {
                 int at = text.indexOf(found);
                 int end = text.indexOf('\n', at + found.length());
@@ -118,7 +149,9 @@ final class Subject implements AutoCloseable {
 
         private synchronized void logged(String line) {
             scan(step + ", stderr", () -> line);
-            if (!line.isBlank() && log.add(line) && log.size() > LOG_LINES) {
+            if (!line.isBlank()
+                    && log.add(line.substring(0, Math.min(line.length(), KEPT_LOG_LINE_CHARS)))
+                    && log.size() > KEPT_LOG_LINES) {
                 log.remove();
             }
         }
@@ -130,6 +163,7 @@ final class Subject implements AutoCloseable {
         /** How it ended, as the end of a sentence, with the last of its log. */
         synchronized String ending() {
             String tail = log.stream()
+                    .skip(Math.max(0, log.size() - LOG_LINES))
                     .map(findings::clean)
                     .map(line -> line.substring(0, Math.min(line.length(), 160)))
                     .collect(joining(" | "));
@@ -141,6 +175,10 @@ final class Subject implements AutoCloseable {
         @Override
         public void close() {
             process.close();
+            Set<String> learnt = learn(currentConfig.get());
+            synchronized (this) {
+                log.forEach(line -> scan(step + ", stderr", line, learnt));
+            }
         }
     }
 

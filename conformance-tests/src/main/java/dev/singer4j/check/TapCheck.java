@@ -4,6 +4,7 @@ import dev.singer4j.ConfigException;
 import dev.singer4j.catalog.Catalog;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ public final class TapCheck extends Check {
 
         Extract first =
                 runs.establishBaseline(catalog, () -> Optional.ofNullable(proxy).ifPresent(known -> known.reset(null)));
-        Optional<Integer> request = Optional.ofNullable(proxy).flatMap(FaultProxy::weightiestRequest);
+        List<FaultProxy.Call> calls = proxy == null ? List.of() : proxy.weightiestCalls();
         catalog.ifPresent(known -> catalogRules.compare(known, first));
         if (catalog.isPresent() && findings.wants(Rule.SELECT_FLAG, Rule.SELECT_STREAM, Rule.SELECT_FIELD)) {
             SelectionRules selection = new SelectionRules(runs, catalog.get());
@@ -78,7 +79,7 @@ public final class TapCheck extends Check {
             when(findings.wants(Rule.SELECT_FIELD), selection::checkFields);
         }
         when(findings.wants(Rule.EXIT_CONFIG), () -> ExitRules.checkBrokenConfig(runs));
-        if (request.isEmpty()) {
+        if (calls.isEmpty()) {
             findings.untried(
                     proxy == null ? "It needs --proxy-setting." : "No request came through the proxy.",
                     FaultRules.rules());
@@ -94,8 +95,8 @@ public final class TapCheck extends Check {
         resuming.checkFinalState();
         when(findings.wants(Rule.RESUME_LOSS, Rule.RESUME_REPEAT), resuming::checkIntermediateStates);
         when(findings.wants(Rule.EXIT_SIGTERM), () -> ExitRules.checkSigterm(runs));
-        if (proxy != null && request.isPresent()) {
-            new FaultRules(runs, proxy, request.get()).check();
+        if (proxy != null && !calls.isEmpty()) {
+            new FaultRules(runs, proxy, calls).check();
         }
     }
 

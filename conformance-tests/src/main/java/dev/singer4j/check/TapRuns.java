@@ -6,7 +6,6 @@ import dev.singer4j.catalog.Catalog;
 import dev.singer4j.internal.ChildProcess;
 import dev.singer4j.protocol.Json;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +24,7 @@ final class TapRuns {
     private String catalogFlag = "--catalog";
     private Optional<Catalog> catalog = Optional.empty();
     private @Nullable Extract baseline;
-    private @Nullable List<Extract.Row> stableRows;
+    private @Nullable Comparison comparison;
 
     TapRuns(Subject subject, List<String> configArguments, int recordLimit, Findings findings) {
         this.subject = subject;
@@ -57,6 +56,7 @@ final class TapRuns {
             throw subject.cannotCheck("sent no record, and " + first.ending());
         }
         baseline = first;
+        comparison = new Comparison(first, () -> sync("control run"), findings);
         return first;
     }
 
@@ -67,6 +67,21 @@ final class TapRuns {
 
     Extract baseline() {
         return requireNonNull(baseline);
+    }
+
+    Comparison comparison() {
+        return requireNonNull(comparison);
+    }
+
+    boolean hasConfig() {
+        return !configArguments.isEmpty();
+    }
+
+    /** Runs from a state that the tap did not write, so the stream rules do not count. */
+    Extract probe(String step, JsonNode state) {
+        Extract extract = new Extract(step, subject, recordLimit);
+        extract.take(arguments(catalogFlag, catalog, state), state, new Findings(Set.of()), process -> {});
+        return extract;
     }
 
     Extract sync(String step) {
@@ -94,15 +109,19 @@ final class TapRuns {
 
     private Extract sync(
             String step, String flag, Optional<Catalog> chosen, JsonNode state, Consumer<ChildProcess> atFirstRecord) {
+        Extract extract = new Extract(step, subject, recordLimit);
+        extract.take(arguments(flag, chosen, state), state, findings, atFirstRecord);
+        return extract;
+    }
+
+    private List<String> arguments(String flag, Optional<Catalog> chosen, JsonNode state) {
         List<String> arguments = new ArrayList<>(configArguments);
         chosen.ifPresent(given ->
                 arguments.addAll(List.of(flag, subject.scratch.write("catalog.json", Json.text(given.toJson())))));
         if (!state.equals(Json.object())) {
             arguments.addAll(List.of("--state", subject.scratch.write("state.json", Json.text(state))));
         }
-        Extract extract = new Extract(step, subject, recordLimit);
-        extract.take(arguments, state, findings, atFirstRecord);
-        return extract;
+        return arguments;
     }
 
     /** Whether a run that nothing disturbed went to its end. If not, that is a finding, and the rules are left untried. */
@@ -111,55 +130,14 @@ final class TapRuns {
             findings.tried(Rule.EXIT_SYNC);
         }
         if (!run.finished()) {
-            findings.untried("In the " + run.step + ", the tap " + run.ending(), rules);
-            if (!run.limited()) {
-                findings.add(Rule.EXIT_SYNC, run.step, "The tap " + run.ending());
-            }
+            findings.unfinished("In the " + run.step + ", the tap " + run.ending(), rules);
+        }
+        if (run.failed()) {
+            findings.add(Rule.EXIT_SYNC, run.step, "The tap " + run.ending());
+        } else if (run.timedOut()) {
+            findings.warn(
+                    Rule.EXIT_SYNC, run.step, "The tap " + run.ending() + " If it is only slow, raise --timeout.");
         }
         return run.finished();
-    }
-
-    /**
-     * The first run's records that are not among those delivered. Before any is called lost, the tap runs whole once more:
-     * a record that is gone from that run too has left the source, or differs each time.
-     */
-    List<Extract.Row> lost(List<Extract.Row> delivered, Rule rule) {
-        if (Extract.without(baseline().rows, delivered).isEmpty()) {
-            findings.tried(rule);
-            return List.of();
-        }
-        List<Extract.Row> stable = stableRows();
-        if (stable.size() < baseline().rows.size()) {
-            findings.untried(
-                    (baseline().rows.size() - stable.size()) + " records differ between plain runs, and were left out.",
-                    rule);
-        }
-        if (!stable.isEmpty()) {
-            findings.tried(rule);
-        }
-        return Extract.without(stable, delivered);
-    }
-
-    /** Runs the tap the first time that it is called, so no fault may be set then. */
-    private List<Extract.Row> stableRows() {
-        if (stableRows == null) {
-            Set<Extract.Row> gone = new HashSet<>(Extract.without(baseline().rows, sync("control run").rows));
-            stableRows =
-                    baseline().rows.stream().filter(row -> !gone.contains(row)).toList();
-        }
-        return stableRows;
-    }
-
-    /** The first run's records that neither came before a run's state nor after resuming from it. */
-    List<Extract.Row> lostByResuming(Extract run, Extract.State state, Extract resumed, Rule rule) {
-        return lost(
-                Stream.concat(run.rows.subList(0, state.rowsBefore()).stream(), resumed.rows.stream())
-                        .toList(),
-                rule);
-    }
-
-    String describe(List<Extract.Row> rows) {
-        return rows.size() + " of " + baseline().rows.size() + " records, such as that of '"
-                + rows.get(0).stream().rules.name + "' on line " + rows.get(0).line() + " of the first run";
     }
 }

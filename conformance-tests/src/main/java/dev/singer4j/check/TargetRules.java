@@ -8,7 +8,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Judges a target's loads. Losing or changing a value is an error; refusing it, and so losing nothing, is a warning. */
 final class TargetRules {
-    private static final int ROWS_BETWEEN_STATES = 2000;
+    /** A prime, and so is its sum with the second stream's rows: no batch ends at a STATE by chance. */
+    private static final int ROWS_BETWEEN_STATES = 1999;
+
+    /** Enough to fill small batches, so that such a target prints a state, and too few for one of 1,000. */
+    private static final int SECOND_STREAM_ROWS = 238;
 
     private final Subject subject;
     private final TargetRuns runs;
@@ -60,7 +64,8 @@ final class TargetRules {
         if (readBack.isEmpty()) {
             findings.untried("Whether the rows were stored needs --read-back.", rule);
         }
-        return readBack.map(reader -> new StoredRows(reader.rows(feed.word)));
+        return readBack.map(reader -> new StoredRows(
+                feed.words.stream().flatMap(word -> reader.rows(word).stream()).toList()));
     }
 
     private void checkFinalState(String step, Feed feed, TargetRuns.Load load) {
@@ -136,8 +141,11 @@ final class TargetRules {
 
     private void checkKill() {
         String step = "a kill while input is open";
-        Feed feed = new Feed().schema("");
-        IntStream.range(0, 3).forEach(i -> feed.records(ROWS_BETWEEN_STATES).state());
+        Feed feed = new Feed().schema("").inSecondStream(second -> second.schema(""));
+        IntStream.range(0, 3)
+                .forEach(i -> feed.inSecondStream(second -> second.records(SECOND_STREAM_ROWS))
+                        .records(ROWS_BETWEEN_STATES)
+                        .state());
         TargetRuns.Load killed = runs.kill(step, feed);
         findings.tried(Rule.TARGET_CHECKPOINT, Rule.TARGET_RECOVERY);
         if (killed.printed().isEmpty()) {

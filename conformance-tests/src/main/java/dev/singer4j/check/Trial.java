@@ -43,6 +43,17 @@ record Trial(Rule rule, String what, UnaryOperator<Feed> feed) {
             NULL_KEYS,
             new Trial(
                     Rule.TARGET_ROWS,
+                    "two streams in turns",
+                    feed -> feed.schema("")
+                            .keyed("1", "")
+                            .inSecondStream(second -> second.schema(TEXT).keyed("1", "`v`:`second`"))
+                            .keyed("2", "")
+                            .state()
+                            .inSecondStream(second -> second.keyed("2", "`v`:`second`"))
+                            .keyed("3", "")
+                            .state()),
+            new Trial(
+                    Rule.TARGET_ROWS,
                     "equal records without a key",
                     feed -> feed.schema("", "`integer`", "").records(2).repeat().state()),
             new Trial(
@@ -144,6 +155,15 @@ record Trial(Rule rule, String what, UnaryOperator<Feed> feed) {
                     "a field declared with anyOf",
                     "`v`:{`anyOf`:[{`type`:`integer`},{`type`:`null`}]}",
                     "4711"),
+            // The ids 0 and 1 would pass for stored booleans.
+            new Trial(
+                    Rule.TARGET_SCHEMAS,
+                    "booleans",
+                    feed -> feed.schema("`v`:{`type`:[`null`,`boolean`]}")
+                            .keyed("11", "`v`:true")
+                            .keyed("12", "`v`:false")
+                            .keyed("13", "`v`:null")
+                            .state()),
             values(Rule.TARGET_SCHEMAS, "a field without a type", "`v`:{}", "`anything`"),
             values(
                     Rule.TARGET_SCHEMAS,

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.DoubleNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -73,11 +74,16 @@ final class FaultyTarget {
         String type = message.path("type").asString();
         switch (is("protocol") ? type : type.toUpperCase(Locale.ROOT)) {
             case "SCHEMA" -> schemas.putIfAbsent(message.get("stream").asString(), message.at("/schema/properties"));
-            case "RECORD" -> waiting.add(message);
+            case "RECORD" -> {
+                waiting.add(message);
+                if (is("batches") && waiting.size() == 1000) {
+                    store();
+                }
+            }
             case "ACTIVATE_VERSION" -> waiting.removeIf(record -> is("versions"));
             case "STATE" -> {
                 state = message.get("value");
-                if (!is("state-ahead")) {
+                if (!is("state-ahead") && !is("batches")) {
                     store();
                 }
                 if (!is("final-state") && !is("checkpoint")) {
@@ -89,6 +95,10 @@ final class FaultyTarget {
     }
 
     private void store() throws IOException {
+        if (is("last-stream") && !waiting.isEmpty()) {
+            JsonNode last = waiting.get(waiting.size() - 1).get("stream");
+            waiting.removeIf(message -> !message.get("stream").equals(last));
+        }
         for (JsonNode message : waiting.subList(is("rows") && !waiting.isEmpty() ? 1 : 0, waiting.size())) {
             String stream = message.get("stream").asString();
             ObjectNode row = Json.object();
@@ -110,6 +120,9 @@ final class FaultyTarget {
     }
 
     private JsonNode spoil(JsonNode value) {
+        if (is("booleans") && value.isBoolean()) {
+            return BooleanNode.TRUE;
+        }
         if (is("numbers") && value.isNumber()) {
             return DoubleNode.valueOf(value.doubleValue());
         }

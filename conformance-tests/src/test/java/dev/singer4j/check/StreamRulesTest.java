@@ -80,6 +80,11 @@ class StreamRulesTest {
                 breach(Rule.SCHEMA_FIRST, 1, record("'id':1"), SCHEMA),
                 breach(Rule.SCHEMA_VALID, 1, SCHEMA.replace("'number'", "'float'"), record("'id':1")),
                 breach(Rule.SCHEMA_VALID, 1, SCHEMA.replace("'multipleOf':0.01", "'$ref':'#/definitions/gone'")),
+                breach(
+                        Rule.SCHEMA_VALID,
+                        1,
+                        SCHEMA.replace("'multipleOf':0.01", "'$ref':'#/properties/n'"),
+                        record("'id':1,'n':1")),
                 breach(Rule.SCHEMA_VALID, 1, SCHEMA.replace("'type':'object'", "'$ref':'#'")),
                 breach(
                         Rule.SCHEMA_PORTABLE,
@@ -169,6 +174,36 @@ class StreamRulesTest {
                 .resumedFrom(Json.parse(state("2026-03-02T00:00:00Z").replace('\'', '"'))
                         .get("value"));
         assertThat(Verdicts.broken(check.run())).isEmpty();
+    }
+
+    @Test
+    void anEchoedStartDateMayBeLookedBackFromButALaterBookmarkMayNot() {
+        String start = state("2026-03-02T00:00:00Z");
+        String before = record("'id':1,'at':'2026-03-01T00:00:00Z'");
+        String after = record("'id':2,'at':'2026-03-03T00:00:00Z'");
+        assertThat(Verdicts.broken(check(SCHEMA, start, before, after).run())).isEmpty();
+        assertThat(Verdicts.broken(check(SCHEMA, start, state("2026-03-02T12:00:00Z"), before, after)
+                        .run()))
+                .containsExactly("state.ahead");
+    }
+
+    @Test
+    void aPatternDeclaresTheFieldsThatItMatches() {
+        String schema = SCHEMA.replace("'properties':{", "'patternProperties':{'^c_':{}},'properties':{");
+        assertThat(Verdicts.broken(check(schema, record("'id':1,'c_1':1")).run()))
+                .isEmpty();
+        assertThat(Verdicts.broken(check(schema, record("'id':1,'d_1':1")).run()))
+                .containsExactly("record.undeclared");
+    }
+
+    @Test
+    void aPatternThatOverflowsTheStackLeavesItsRuleSkipped() {
+        String schema = SCHEMA.replace("'number','multipleOf':0.01", "'string','pattern':'^(a|b)*$'");
+        assertThat(Verdicts.with(
+                        check(schema, record("'id':1,'n':'" + "a".repeat(100_000) + "'"))
+                                .run(),
+                        Report.Status.SKIPPED))
+                .contains("record.schema");
     }
 
     @Test

@@ -11,11 +11,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -54,6 +56,29 @@ class TapRulesIT {
         assertThat(Verdicts.broken(report)).as(Verdicts.text(report)).containsExactly(rule.id);
         assertThat(Stream.of(ReportFormat.values()).map(format -> format.render(report)))
                 .noneMatch(text -> text.contains(TOKEN));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"child,without 1 of 2", "volatile,without 1 of 2", "enrich,with other values in 1 of 2"})
+    void aSwallowedFailureOfALesserRequestIsFound(String fault, String evidence) throws IOException {
+        API.stubFor(WireMock.get("/items/0").willReturn(WireMock.okJson("[1, 2]" + " ".repeat(99))));
+        API.stubFor(WireMock.get(WireMock.urlPathMatching("/details/\\d")).willReturn(WireMock.okJson("[7]")));
+        Path config = Files.writeString(
+                folder.resolve("config.json"), "{\"url\": \"http://127.0.0.1:" + API.getPort() + "\"}");
+        Report report = new TapCheck(Launch.of(SwallowingTap.class, fault).withConfig(config))
+                .proxySetting("url")
+                .only("http.5xx")
+                .run();
+        assertThat(Verdicts.text(report)).contains("of GET /details/*: It exited 0 " + evidence);
+    }
+
+    @Test
+    void aRuleWithAnUnfinishedTrialDoesNotPass() {
+        Findings findings = new Findings(Set.of(Rule.HTTP_429));
+        findings.tried(Rule.HTTP_429);
+        findings.unfinished("It timed out.", Rule.HTTP_429);
+        assertThat(Verdicts.with(findings.report("tap", Set.of(), false), Report.Status.SKIPPED))
+                .containsExactly("http.429");
     }
 
     @Test

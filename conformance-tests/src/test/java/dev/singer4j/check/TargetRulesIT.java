@@ -1,6 +1,7 @@
 package dev.singer4j.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class TargetRulesIT {
@@ -37,6 +39,25 @@ class TargetRulesIT {
                 .as(Verdicts.text(report))
                 .containsExactly(rule.id);
         assertThat(Verdicts.text(report)).doesNotContain(PASSWORD);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"target.last-stream,target.rows", "target.booleans,target.schemas", "target.batches,target.state-ahead"
+    })
+    void aSubtlerFaultTripsItsRule(String fault, String rule) throws IOException {
+        assertThat(Verdicts.with(
+                        check(fault)
+                                .readBack(ReadBack.folder(folder))
+                                .only(rule)
+                                .run(),
+                        Report.Status.ERROR))
+                .containsExactly(rule);
+    }
+
+    @Test
+    void aReadBackFolderThatDoesNotExistIsNotTheTargetsFault() throws IOException {
+        assertThatThrownBy(check("none").readBack(ReadBack.folder(folder.resolve("typo")))::run)
+                .hasMessageContaining("typo does not exist");
     }
 
     @Test

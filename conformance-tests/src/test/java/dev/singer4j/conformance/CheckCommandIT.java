@@ -75,6 +75,18 @@ class CheckCommandIT {
     }
 
     @Test
+    void aRotatedTokenOutlivesASigterm() {
+        Executables.write(folder.resolve("config.json"), "{\"token\": \"old-token\"}");
+        shell("""
+                singer-check tap --config config.json -- sh -c \\
+                  '[ $1 = --config ] && sed -i s/old-/new-/ $2 && touch rotated && sleep 600' tap &
+                until [ -e rotated ]; do sleep 0.1; done
+                kill $!; wait
+                """);
+        assertThat(folder.resolve("config.json")).content().contains("new-token");
+    }
+
+    @Test
     void theManualListsEveryRule() throws IOException {
         assertThat(Files.readString(Executables.ROOT.resolve("docs/singer-check.md")))
                 .contains(shell("singer-check rules").succeeded().out());

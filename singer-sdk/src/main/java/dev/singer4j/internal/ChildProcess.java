@@ -20,6 +20,7 @@ public final class ChildProcess implements AutoCloseable {
     private static final Duration STRAGGLER_GRACE = Duration.ofSeconds(2);
 
     private final Process process;
+    private final InputStream stdout;
     private final Thread logReader;
     private final Cleanup cleanup;
     private volatile boolean signalled;
@@ -36,6 +37,7 @@ public final class ChildProcess implements AutoCloseable {
         } catch (IOException e) {
             throw ExternalException.of("start " + command.get(0), e);
         }
+        stdout = new ChildOutput(process, STRAGGLER_GRACE.plusSeconds(1));
         cleanup = Cleanup.atExit(this::kill);
         logReader =
                 Threads.start("singer-child-log", () -> readLines(process.getErrorStream(), MAX_LOG_LINE_BYTES, log));
@@ -60,8 +62,9 @@ public final class ChildProcess implements AutoCloseable {
         }
     }
 
+    /** For one reader. It ends at most some three seconds after the process, whoever still holds the pipe. */
     public InputStream stdout() {
-        return process.getInputStream();
+        return stdout;
     }
 
     public OutputStream stdin() {

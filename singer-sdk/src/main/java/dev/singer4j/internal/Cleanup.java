@@ -7,7 +7,7 @@ public final class Cleanup implements AutoCloseable {
     private static final Deque<Cleanup> PENDING = new java.util.concurrent.ConcurrentLinkedDeque<>();
 
     static {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> PENDING.forEach(Cleanup::close), "singer-cleanup"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> PENDING.forEach(Cleanup::closeAtExit), "singer-cleanup"));
     }
 
     private final Runnable action;
@@ -23,10 +23,24 @@ public final class Cleanup implements AutoCloseable {
         return cleanup;
     }
 
+    private void closeAtExit() {
+        try {
+            close();
+        } catch (RuntimeException e) {
+            // The other actions must still run.
+            System.err.println(e.getMessage());
+        }
+    }
+
+    /** It stays pending while it runs, so that an exit waits for it before the next action. */
     @Override
-    public void close() {
-        if (PENDING.remove(this)) {
-            action.run();
+    public synchronized void close() {
+        if (PENDING.contains(this)) {
+            try {
+                action.run();
+            } finally {
+                PENDING.remove(this);
+            }
         }
     }
 }
