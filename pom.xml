@@ -20,10 +20,13 @@
     <module>singer-sdk</module>
     <module>tap-orders-sim</module>
     <module>tap-csv</module>
+    <module>tap-rest</module>
     <module>target-jsonl</module>
     <module>target-sqlite</module>
     <module>target-duckdb</module>
     <module>target-postgres</module>
+    <module>archetypes/tap</module>
+    <module>archetypes/target</module>
     <module>conformance-tests</module>
     <module>distribution</module>
   </modules>
@@ -128,6 +131,13 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
+          <configuration>
+            <!-- The archetypes' own templates use the other form. -->
+            <useDefaultDelimiters>false</useDefaultDelimiters>
+            <delimiters>
+              <delimiter>@</delimiter>
+            </delimiters>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
@@ -157,6 +167,34 @@
               </manifest>
             </archive>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <excludePackageNames>dev.singer4j.internal</excludePackageNames>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -61,7 +61,25 @@
     </dependency>
     <dependency>
       <groupId>dev.singer4j</groupId>
+      <artifactId>tap-rest</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
       <artifactId>tap-csv</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
+      <artifactId>singer-tap-archetype</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
+      <artifactId>singer-target-archetype</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -109,6 +127,12 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- An odd zone shows up any code that depends on the machine's. -->
@@ -117,6 +141,9 @@
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
           <systemPropertyVariables>
+            <singer4j.version>${project.version}</singer4j.version>
+            <singer4j.repository>${settings.localRepository}</singer4j.repository>
+            <maven.home>${maven.home}</maven.home>
             <singer4j.root>${root.dir}</singer4j.root>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>

@@ -1,13 +1,7 @@
 package dev.singer4j.conformance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.singer4j.cli.Console;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.target.Target;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -47,19 +41,12 @@ abstract class Store implements AutoCloseable {
 
     /** Runs the target in this process, which is quicker, through the same entry point as its executable. */
     Result run(String input, String... flags) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Console console = new Console(
-                new ByteArrayInputStream(input.getBytes(UTF_8)),
-                out,
-                new PrintStream(err, true, UTF_8),
+        return Result.of(
+                target,
+                input,
                 Map.of(),
-                false);
-        int exit = target.run(
-                console,
                 Stream.concat(Stream.of("--config", config().toString()), Stream.of(flags))
                         .toArray(String[]::new));
-        return new Result(exit, out.toString(UTF_8), err.toString(UTF_8));
     }
 
     Result tryLoad(String... messages) {

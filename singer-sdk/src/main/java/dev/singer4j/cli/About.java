@@ -81,11 +81,12 @@ record About(
                     schema.has("secret") ? "secret" : type,
                     Json.texts(group.path("required")).contains(key) ? "required" : fallback,
                     schema.path("description").asString() + (aliases.isEmpty() ? "" : " Also named " + aliases + ".")));
-            rows.addAll(rows(prefix + key + ".", schema));
+            if (!schema.has("x-unlisted")) {
+                rows.addAll(rows(prefix + key + ".", schema));
+            }
             // An entry may repeat the general settings, which are listed once.
             rows(prefix + key + "[].", schema.path("items")).stream()
-                    .filter(row -> !group.path("properties")
-                            .has(row.key().substring(row.key().lastIndexOf('.') + 1)))
+                    .filter(row -> !group.path("properties").has(row.key().substring((prefix + key + "[].").length())))
                     .forEach(rows::add);
         });
         return rows;

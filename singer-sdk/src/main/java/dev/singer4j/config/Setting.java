@@ -72,6 +72,11 @@ public final class Setting<T> {
         return setting;
     }
 
+    /** An object of any content. */
+    public static Setting<ObjectNode> object(String key, String description) {
+        return json(key, "object", description, Values::object);
+    }
+
     /** A file or folder. A leading {@code ~/} is the home folder. */
     public static Setting<Path> path(String key, String description) {
         return json(key, "string", description, Values::path);
@@ -194,6 +199,11 @@ public final class Setting<T> {
     public Setting<T> expanding(UnaryOperator<JsonNode> expansion) {
         return new Setting<>(
                 key, schema, (value, path, problems) -> parser.parse(expansion.apply(value), path, problems), traits);
+    }
+
+    /** Leaves a group's members out of the printed tables, where they stand under another key already. */
+    public Setting<T> withoutMembersListed() {
+        return new Setting<>(key, schema.deepCopy().put("x-unlisted", true), parser, traits);
     }
 
     private Setting<T> with(Traits changed) {

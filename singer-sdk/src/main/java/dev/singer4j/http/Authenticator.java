@@ -1,19 +1,18 @@
 package dev.singer4j.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.atomic.AtomicReference;
+import java.time.Instant;
 import java.util.function.Supplier;
 import okhttp3.Credentials;
 
-/** Adds credentials to a request. They are masked in logs, and go only to the base URL's origin. */
+/** Adds credentials to a request. They are masked in logs, and go only to the base URL's origin. Any thread may call it. */
 @FunctionalInterface
 public interface Authenticator {
     Request authorize(Request request);
 
-    /** Called once when a request gets a 401. Returns whether there are new credentials to repeat it with. */
-    default boolean refresh() {
+    /** Called once when a request that it authorized gets a 401. Returns whether there are newer credentials to repeat it with. */
+    default boolean refresh(Request refused) {
         return false;
     }
 
@@ -21,29 +20,24 @@ public interface Authenticator {
         return request -> request;
     }
 
+    /** An API key in a header. */
     static Authenticator header(String name, String value) {
         return request -> request.withHeader(name, value);
+    }
+
+    /** An API key in the query. */
+    static Authenticator query(String name, String value) {
+        return request -> request.withQuery(name, value);
     }
 
     static Authenticator bearer(String token) {
         return header("Authorization", "Bearer " + token);
     }
 
-    /** A bearer token that {@code renewal} replaces when the server stops accepting it. */
+    /** A bearer token that {@code renewal} replaces when the server stops accepting it. {@link OAuth2} makes the usual ones. */
     static Authenticator bearer(String token, Supplier<String> renewal) {
-        AtomicReference<Authenticator> current = new AtomicReference<>(bearer(token));
-        return new Authenticator() {
-            @Override
-            public Request authorize(Request request) {
-                return requireNonNull(current.get()).authorize(request);
-            }
-
-            @Override
-            public boolean refresh() {
-                current.set(bearer(renewal.get()));
-                return true;
-            }
-        };
+        return new RenewedBearer(
+                new RenewedBearer.Token(token, Instant.MAX), () -> new RenewedBearer.Token(renewal.get(), Instant.MAX));
     }
 
     static Authenticator basic(String user, String password) {

@@ -1,33 +1,86 @@
 package dev.singer4j.http;
 
 import java.util.Optional;
+import java.util.function.Consumer;
 
-/**
- * A paginated listing. Immutable: each method returns a changed copy.
- *
- * @param recordsPath the dotted path of the records in a body; empty if the body is the list
- * @param startParameter the query parameter that takes the bookmark, as an inclusive lower bound
- */
-public record Endpoint(Request request, String recordsPath, Paginator paginator, Optional<String> startParameter) {
+/** A paginated listing. Immutable: each method returns a changed copy. */
+public final class Endpoint {
+    final Request request;
+    Optional<JsonPath> records = Optional.empty();
+    Paginator paginator = Paginator.detected();
+    Optional<Parameter> start = Optional.empty();
+    Optional<Parameter> end = Optional.empty();
+    boolean checked = true;
+    String recordsSetting = "recordsAt";
 
-    /** A single page whose body is the list. {@code {name}} in the path stands for that field of the partition. */
+    private Endpoint(Request request) {
+        this.request = request;
+    }
+
+    /** {@code {name}} in the path stands for that field of the partition. */
     public static Endpoint get(String path) {
-        return new Endpoint(Request.get(path), "", Paginator.singlePage(), Optional.empty());
+        return of(Request.get(path));
+    }
+
+    public static Endpoint post(String path, Object body) {
+        return of(Request.post(path, body));
+    }
+
+    public static Endpoint of(Request request) {
+        return new Endpoint(request);
     }
 
     public Endpoint query(String name, Object value) {
-        return new Endpoint(request.withQuery(name, value), recordsPath, paginator, startParameter);
+        return with(request.withQuery(name, value), copy -> {});
     }
 
+    public Endpoint header(String name, String value) {
+        return with(request.withHeader(name, value), copy -> {});
+    }
+
+    /** The {@link JsonPath} of the records. Without one they are the body if that is a list, or else its only list. */
     public Endpoint recordsAt(String path) {
-        return new Endpoint(request, path, paginator, startParameter);
+        return with(request, copy -> copy.records = Optional.of(new JsonPath(path)));
     }
 
+    /** The setting to name when the records cannot be found, if users give their path. */
+    public Endpoint recordsSetting(String key) {
+        return with(request, copy -> copy.recordsSetting = key);
+    }
+
+    /** The default is {@link Paginator#detected}. */
     public Endpoint paginatedBy(Paginator pages) {
-        return new Endpoint(request, recordsPath, pages, startParameter);
+        return with(request, copy -> copy.paginator = pages);
     }
 
+    /** Trusts the paginator. Otherwise the run fails if the last page says that there is more, as by {@code has_more} or {@code total}. */
+    public Endpoint unchecked() {
+        return with(request, copy -> copy.checked = false);
+    }
+
+    /** The query parameter that takes the cursor's inclusive lower bound. */
     public Endpoint startingAt(String parameter) {
-        return new Endpoint(request, recordsPath, paginator, Optional.of(parameter));
+        return startingAt(Parameter.query(parameter));
+    }
+
+    public Endpoint startingAt(Parameter parameter) {
+        return with(request, copy -> copy.start = Optional.of(parameter));
+    }
+
+    /** Takes the upper bound of a window or a backfill, which the API may treat as inclusive or not. */
+    public Endpoint endingAt(Parameter parameter) {
+        return with(request, copy -> copy.end = Optional.of(parameter));
+    }
+
+    private Endpoint with(Request other, Consumer<Endpoint> change) {
+        Endpoint copy = new Endpoint(other);
+        copy.records = records;
+        copy.paginator = paginator;
+        copy.start = start;
+        copy.end = end;
+        copy.checked = checked;
+        copy.recordsSetting = recordsSetting;
+        change.accept(copy);
+        return copy;
     }
 }

@@ -6,6 +6,9 @@ import tools.jackson.databind.JsonNode;
 /**
  * One page of a listing.
  *
+ * @param number counts from 1
  * @param recordsSoFar the number of records in this page and all before it
+ * @param repeated whether it has the same records as the page before
  */
-public record Page(Request request, Response response, List<JsonNode> records, long recordsSoFar) {}
+public record Page(
+        Request request, Response response, List<JsonNode> records, int number, long recordsSoFar, boolean repeated) {}

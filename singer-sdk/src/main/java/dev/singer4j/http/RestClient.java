@@ -1,205 +1,205 @@
 package dev.singer4j.http;
 
-import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
-import dev.singer4j.cli.Log;
+import dev.singer4j.config.Secrets;
 import dev.singer4j.internal.Threads;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.tap.TapContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import okhttp3.Headers;
-import okhttp3.HttpUrl;
-import okhttp3.Interceptor;
-import okhttp3.MediaType;
-import okhttp3.OkHttpClient;
-import okhttp3.RequestBody;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.StringNode;
 
-/** Calls one JSON API, with credentials and retries. Immutable: each {@code with} method returns a changed copy. */
+/** Calls one JSON API, with credentials and retries, from any thread. Immutable: each {@code with} method returns a changed copy. */
 public final class RestClient {
-    private static final int MAX_BODY_BYTES = 256 << 20;
-    private static final MediaType JSON = MediaType.get("application/json");
+    private static final int EXCERPT_CHARS = 200;
 
-    /** One try's outcome: a response, or a problem that completes a sentence about the request. */
-    private record Attempt(@Nullable Response response, int status, String problem, Optional<Duration> retryAfter) {
-        boolean isTransient() {
-            return status == 0 || status == 408 || status == 429 || status >= 500;
-        }
-    }
-
-    private final HttpUrl base;
-    private final OkHttpClient http;
-    private final Log log;
+    private final Transport transport;
+    private final TapContext context;
+    private final Pacer pacer;
     private final Authenticator authenticator;
     private final RetryPolicy retry;
+    private final List<ResponseRule> rules;
 
-    private RestClient(HttpUrl base, OkHttpClient http, Log log, Authenticator authenticator, RetryPolicy retry) {
-        this.base = base;
-        this.http = http;
-        this.log = log;
+    private RestClient(
+            Transport transport,
+            TapContext context,
+            Authenticator authenticator,
+            RetryPolicy retry,
+            List<ResponseRule> rules) {
+        this.transport = transport;
+        this.context = context;
+        this.pacer = context.shared(Pacer.class, Pacer::new);
         this.authenticator = authenticator;
         this.retry = retry;
+        this.rules = rules;
     }
 
     /** A client for the paths below {@code baseUrl}, which lives until the run ends. */
     public static RestClient of(String baseUrl, TapContext context) {
-        HttpUrl base = HttpUrl.parse(baseUrl.endsWith("/") ? baseUrl : baseUrl + "/");
-        if (base == null) {
-            throw new ConfigException("The API's address must be a URL that starts with http:// or https://.");
-        }
-        OkHttpClient http = new OkHttpClient.Builder()
-                .connectTimeout(Duration.ofSeconds(30))
-                .readTimeout(Duration.ofMinutes(5))
-                .addNetworkInterceptor(chain -> keepHeadersAtHome(base, chain))
-                .build();
-        context.onClose(http.connectionPool()::evictAll);
-        return new RestClient(base, http, context.log(), Authenticator.none(), RetryPolicy.DEFAULT);
+        Secrets.in(StringNode.valueOf(baseUrl), List.of()).forEach(context.log()::hide);
+        return new RestClient(
+                new Transport(baseUrl, context), context, Authenticator.none(), RetryPolicy.DEFAULT, List.of());
     }
 
     public RestClient with(Authenticator credentials) {
-        return new RestClient(base, http, log, credentials, retry);
+        return new RestClient(transport, context, credentials, retry, rules);
     }
 
     public RestClient with(RetryPolicy policy) {
-        return new RestClient(base, http, log, authenticator, policy);
+        return new RestClient(transport, context, authenticator, policy, rules);
     }
 
-    /** Returns a 2xx answer that was read to its end, or throws an {@link ExternalException}. */
+    /** Adds a rule after those that it has. */
+    public RestClient with(ResponseRule rule) {
+        return new RestClient(
+                transport,
+                context,
+                authenticator,
+                retry,
+                Stream.concat(rules.stream(), Stream.of(rule)).toList());
+    }
+
+    /** Spaces requests evenly. The limit holds for all the clients of the tap together, and the strictest one counts. */
+    public RestClient limitedTo(int requests, Duration period) {
+        pacer.limit(requests, period);
+        return this;
+    }
+
+    /** Returns a good answer that was read to its end, or throws an {@link ExternalException}. */
     public Response send(Request request) {
+        return fetch(request, false)
+                .orElseThrow(() ->
+                        new ExternalException(transport.describe(request) + " got an answer that a rule ignores."));
+    }
+
+    /** Empty if a rule ignores the answer. With {@code enveloped}, a body that reports an error is one. */
+    Optional<Response> fetch(Request plain, boolean enveloped) {
         boolean refreshed = false;
         for (int tries = 1; ; tries++) {
-            Attempt attempt = attempt(request);
-            if (attempt.response() != null) {
-                return attempt.response();
+            Request request = transport.isHome(plain) ? authorize(plain) : plain;
+            pacer.awaitTurn();
+            Response response;
+            try {
+                response = transport.exchange(request);
+            } catch (IOException | JacksonException e) {
+                backOff(
+                        plain,
+                        e instanceof JacksonException bad
+                                ? "got a body that " + Json.describe(bad)
+                                : "failed (" + e.getMessage() + ")",
+                        tries,
+                        Optional.empty());
+                continue;
             }
-            String problem = describe(request) + " " + attempt.problem();
-            if (attempt.status() == 401 && !refreshed && authenticator.refresh()) {
+            Optional<ResponseRule.Action> ruling = rules.stream()
+                    .filter(rule -> rule.condition().test(response))
+                    .map(ResponseRule::action)
+                    .findFirst();
+            if (response.status() == 401
+                    && ruling.isEmpty()
+                    && !refreshed
+                    && transport.isHome(plain)
+                    && authenticator.refresh(request)) {
                 refreshed = true;
                 continue;
             }
-            if (!attempt.isTransient()) {
-                throw new ExternalException(problem
-                        + (attempt.status() == 401 || attempt.status() == 403 ? "; check the credentials." : "."));
+            switch (ruling.orElseGet(() -> usualAction(response, enveloped))) {
+                case ACCEPT -> {
+                    return Optional.of(response);
+                }
+                case IGNORE -> {
+                    return Optional.empty();
+                }
+                case FAIL ->
+                    throw new ExternalException(transport.describe(plain) + " " + problem(response)
+                            + (response.status() == 401 || response.status() == 403
+                                    ? "; check the credentials."
+                                    : "."));
+                case RETRY -> backOff(plain, problem(response), tries, Optional.of(response));
             }
-            Duration wait = attempt.retryAfter().orElse(retry.backoff(tries));
-            if (tries >= retry.attempts() || wait.compareTo(retry.longestWait()) > 0) {
-                throw new ExternalException(problem + " on try " + tries + "; run again later.");
-            }
-            log.warn(problem + "; trying again in " + wait.toMillis() + " ms.");
-            Threads.sleep(wait);
             refreshed = false;
         }
     }
 
-    private Attempt attempt(Request request) {
-        try (okhttp3.Response answer = http.newCall(build(request)).execute()) {
-            if (!answer.isSuccessful()) {
-                String excerpt = log.mask(answer.peekBody(8192).string()).strip();
-                String detail =
-                        excerpt.isEmpty() ? "" : " (" + excerpt.substring(0, Math.min(200, excerpt.length())) + ")";
-                return new Attempt(
-                        null, answer.code(), "got HTTP " + answer.code() + detail, retryAfter(answer.headers()));
-            }
-            byte[] bytes = answer.body().byteStream().readNBytes(MAX_BODY_BYTES + 1);
-            if (bytes.length > MAX_BODY_BYTES) {
-                throw new ExternalException(describe(request) + " got a body of over 256 MiB; ask for smaller pages.");
-            }
-            JsonNode body = answer.code() == 204 ? MissingNode.getInstance() : Json.parse(bytes);
-            Response response = new Response(
-                    answer.request().url().toString(), answer.headers().toMultimap(), body);
-            return new Attempt(response, answer.code(), "", Optional.empty());
-        } catch (JacksonException e) {
-            return new Attempt(null, 0, "got a body that " + Json.describe(e), Optional.empty());
-        } catch (IOException e) {
-            return new Attempt(null, 0, "failed (" + e.getMessage() + ")", Optional.empty());
+    private static ResponseRule.Action usualAction(Response response, boolean enveloped) {
+        int status = response.status();
+        if (status == 408
+                || status == 429
+                || status >= 500
+                || (status == 403 && retryAfter(response).isPresent())) {
+            return ResponseRule.Action.RETRY;
         }
+        return status / 100 != 2 || (enveloped && reportsError(response.body()))
+                ? ResponseRule.Action.FAIL
+                : ResponseRule.Action.ACCEPT;
     }
 
-    private okhttp3.Request build(Request plain) {
-        HttpUrl url = resolve(plain);
-        Request request = isSameOrigin(base, url) ? authorize(plain) : plain;
-        HttpUrl.Builder withQuery = url.newBuilder();
-        request.query().forEach(withQuery::setQueryParameter);
-        okhttp3.Request.Builder builder =
-                new okhttp3.Request.Builder().url(withQuery.build()).header("Accept", "application/json");
-        request.headers().forEach((name, value) -> {
-            if (!value.strip().chars().allMatch(c -> c >= ' ' && c <= '~')) {
-                throw new ConfigException(
-                        "The value of the " + name + " header holds a line break or a character outside ASCII.");
-            }
-            builder.header(name, value.strip());
-        });
-        request.body().ifPresent(body -> builder.post(RequestBody.create(Json.bytes(body), JSON)));
-        return builder.tag(Request.class, request).build();
+    /** GraphQL and some other APIs answer 200 whatever happens, and may send a part of the data with the error. */
+    private static boolean reportsError(JsonNode body) {
+        return Stream.of("error", "errors")
+                        .map(body::path)
+                        .anyMatch(error ->
+                                !error.isEmpty() || !error.stringValue("").isEmpty() || error.booleanValue(false))
+                || Stream.of("ok", "success").anyMatch(flag -> !body.path(flag).booleanValue(true));
+    }
+
+    private String problem(Response response) {
+        JsonNode body = response.status() / 100 == 2 && response.body().has("errors")
+                ? response.body().get("errors")
+                : response.body();
+        String excerpt = body.isMissingNode()
+                ? ""
+                : context.log()
+                        .mask(body.isString() ? body.stringValue() : Json.text(body))
+                        .strip();
+        return "got HTTP " + response.status() + (response.status() / 100 == 2 ? " with an error" : "")
+                + (excerpt.isEmpty()
+                        ? ""
+                        : " (" + excerpt.substring(0, Math.min(EXCERPT_CHARS, excerpt.length())) + ")");
+    }
+
+    private void backOff(Request request, String problem, int tries, Optional<Response> response) {
+        Duration wait = response.flatMap(RestClient::retryAfter).orElse(retry.backoff(tries));
+        String failure = transport.describe(request) + " " + problem;
+        if (tries >= retry.attempts() || wait.compareTo(retry.longestWait()) > 0) {
+            throw new ExternalException(failure + " on try " + tries + "; run again later.");
+        }
+        context.log().warn(failure + "; trying again in " + wait.toMillis() + " ms.");
+        if (response.filter(answer -> answer.status() == 429).isPresent()) {
+            pacer.pause(wait);
+        }
+        Threads.sleep(wait);
     }
 
     private Request authorize(Request plain) {
         Request authorized = authenticator.authorize(plain);
-        Stream.concat(authorized.headers().values().stream(), authorized.query().values().stream())
-                .filter(value ->
-                        !plain.headers().containsValue(value) && !plain.query().containsValue(value))
-                .forEach(value -> log.hide(value.substring(value.strip().lastIndexOf(' ') + 1)));
+        Set<String> added = new HashSet<>(authorized.headers().values());
+        authorized.query().values().forEach(added::addAll);
+        added.removeAll(plain.headers().values());
+        plain.query().values().forEach(added::removeAll);
+        added.forEach(value ->
+                context.log().hide(value.strip().substring(value.strip().lastIndexOf(' ') + 1)));
         return authorized;
     }
 
-    private HttpUrl resolve(Request request) {
-        HttpUrl url = base.resolve(request.path().replaceFirst("^/+", ""));
-        if (url == null) {
-            throw new ConfigException("The path of " + request + " is not valid in a URL.");
-        }
-        return url;
-    }
-
-    /** The query is left out, since it may hold a key. */
-    private String describe(Request request) {
-        return (request.body().isPresent() ? "POST " : "GET ")
-                + resolve(request)
-                        .newBuilder()
-                        .username("")
-                        .password("")
-                        .query(null)
-                        .build();
-    }
-
-    /** On a redirect OkHttp drops only Authorization, but any header of ours may hold a key. */
-    private static okhttp3.Response keepHeadersAtHome(HttpUrl base, Interceptor.Chain chain) throws IOException {
-        Request ours = chain.request().tag(Request.class);
-        okhttp3.Request.Builder outgoing = chain.request().newBuilder();
-        if (ours != null && !isSameOrigin(base, chain.request().url())) {
-            ours.headers().keySet().forEach(outgoing::removeHeader);
-        }
-        return chain.proceed(outgoing.build());
-    }
-
-    private static boolean isSameOrigin(HttpUrl first, HttpUrl second) {
-        return first.scheme().equals(second.scheme())
-                && first.host().equals(second.host())
-                && first.port() == second.port();
-    }
-
-    private static Optional<Duration> retryAfter(Headers headers) {
-        String value = headers.get("Retry-After");
-        if (value != null && value.matches("\\d{1,9}(\\.\\d+)?")) {
-            return Optional.of(Duration.ofMillis((long) (Double.parseDouble(value) * 1000)));
-        }
-        return Optional.ofNullable(headers.getInstant("Retry-After"))
-                .map(time -> Duration.between(Instant.now(), time))
-                .filter(wait -> !wait.isNegative());
-    }
-
-    private static void sleep(Duration wait) {
-        try {
-            Thread.sleep(wait.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ExternalException("Interrupted while waiting to repeat a request.", e);
-        }
+    private static Optional<Duration> retryAfter(Response response) {
+        return response.header("Retry-After")
+                .flatMap(value -> value.matches("\\d{1,9}(\\.\\d+)?")
+                        ? Optional.of(Duration.ofMillis((long) (Double.parseDouble(value) * 1000)))
+                        : Optional.ofNullable(new Headers.Builder()
+                                        .addUnsafeNonAscii("Date", value)
+                                        .build()
+                                        .getInstant("Date"))
+                                .map(time -> Duration.between(Instant.now(), time))
+                                .filter(wait -> !wait.isNegative()));
     }
 }

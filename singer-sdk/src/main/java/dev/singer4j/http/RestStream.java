@@ -5,18 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.singer4j.DataException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.protocol.Json;
-import dev.singer4j.schema.ContentHash;
-import dev.singer4j.schema.JavaValues;
+import dev.singer4j.state.CursorValue;
 import dev.singer4j.tap.Slice;
 import dev.singer4j.tap.StreamDefinition;
 import dev.singer4j.tap.TapStream;
 import java.net.URLEncoder;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import tools.jackson.databind.JsonNode;
 
 /** A stream that pages through an endpoint. A page's records are yielded only once the whole page has arrived. */
@@ -34,47 +34,42 @@ public class RestStream extends TapStream {
 
     /** The request for a slice's first page. */
     protected Request firstRequest(Slice slice) {
-        Request template = endpoint.request();
-        String path = PLACEHOLDER.matcher(template.path()).replaceAll(match -> segment(slice, match.group(1)));
-        Request request = new Request(path, template.query(), template.headers(), template.body());
-        return endpoint.startParameter()
-                .flatMap(name -> slice.start().map(start -> request.withQuery(name, start.text())))
+        Request request = endpoint.request.withPath(
+                fillPath(endpoint.request.path(), name -> slice.partition().path(name)));
+        return bound(bound(request, endpoint.start, slice.start()), endpoint.end, slice.end());
+    }
+
+    private static Request bound(Request request, Optional<Parameter> parameter, Optional<CursorValue> value) {
+        return parameter
+                .flatMap(place -> value.map(given -> place.set(request, given.json())))
                 .orElse(request);
     }
 
-    private String segment(Slice slice, String field) {
-        JsonNode value = slice.partition().path(field);
-        if (Json.isAbsent(value) || value.isContainer() || value.asString().matches("\\.{0,2}")) {
-            throw new DataException("Stream '" + definition().name() + "' has a partition whose '" + field
-                    + "' cannot stand in a URL's path.");
-        }
-        return URLEncoder.encode(value.asString(), UTF_8).replace("+", "%20");
+    /** Replaces each {@code {name}} by its value, encoded so that it stays one segment. */
+    protected final String fillPath(String template, Function<String, JsonNode> values) {
+        return PLACEHOLDER.matcher(template).replaceAll(match -> {
+            JsonNode value = values.apply(match.group(1));
+            if (Json.isAbsent(value) || value.isContainer() || value.asString().matches("\\.{0,2}")) {
+                throw new DataException("Stream '" + definition().name() + "' has no value of '" + match.group(1)
+                        + "' that can stand in a URL's path.");
+            }
+            return URLEncoder.encode(value.asString(), UTF_8).replace("+", "%20");
+        });
     }
 
     @Override
     protected Stream<?> records(Slice slice) {
-        Set<Long> requested = new HashSet<>();
-        return Stream.iterate(
-                        Optional.of(fetch(firstRequest(slice), 0, requested)),
-                        Optional::isPresent,
-                        last -> last.flatMap(page -> endpoint.paginator()
-                                .next(page)
-                                .map(next -> fetch(next, page.recordsSoFar(), requested))))
-                .flatMap(page -> page.orElseThrow().records().stream());
-    }
-
-    private Page fetch(Request request, long recordsBefore, Set<Long> requested) {
-        if (!requested.add(ContentHash.of(JavaValues.toJson(request)))) {
-            throw new ExternalException(request + " leads to a page that has been read already; check the paginator.");
-        }
-        Response response = client.send(request);
-        JsonNode found = response.at(endpoint.recordsPath());
-        if (!found.isContainer() && !found.isNull() && !response.body().isMissingNode()) {
-            throw new ExternalException("The answer to " + request + " has no records at '" + endpoint.recordsPath()
-                    + "'; its fields are " + response.body().propertyNames() + ".");
-        }
-        List<JsonNode> records =
-                found.isObject() ? List.of(found) : found.valueStream().toList();
-        return new Page(request, response, records, recordsBefore + records.size());
+        Listing pages = new Listing(client, endpoint, firstRequest(slice), (request, midway) -> {
+            if (midway && definition().mustReadToTheEnd()) {
+                throw new ExternalException(
+                        "A rule ignores the answer to " + request + ", but that would let the bookmark of '"
+                                + definition().name()
+                                + "' pass unread pages; ignore it only on a first page, or declare the cursor sorted.");
+            }
+            slice.skipped("a rule ignores the answer to " + request);
+        });
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(pages, Spliterator.ORDERED), false)
+                .onClose(pages::close)
+                .flatMap(page -> page.records().stream());
     }
 }

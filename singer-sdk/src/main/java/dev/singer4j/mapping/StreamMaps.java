@@ -25,12 +25,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Drops, renames, filters and hashes streams and fields on their way to a sink, in the Meltano SDK's notation. */
 public final class StreamMaps {
-    public static final Setting<JsonNode> RULES =
-            object("stream_maps", "Drop, rename, filter and hash; see [Stream maps](stream-maps.md).");
-    public static final Setting<JsonNode> CONSTANTS = object(
+    public static final Setting<ObjectNode> RULES =
+            Setting.object("stream_maps", "Drop, rename, filter and hash; see [Stream maps](stream-maps.md).");
+    public static final Setting<ObjectNode> CONSTANTS = Setting.object(
                     "stream_map_config", "Values for their expressions, such as `hash_key`.")
             .secret();
 
@@ -38,15 +39,6 @@ public final class StreamMaps {
 
     private final JsonNode rules;
     private final Map<String, StreamMap> maps = new HashMap<>();
-
-    private static Setting<JsonNode> object(String key, String description) {
-        return Setting.json(key, "object", description, value -> {
-            if (!value.isObject()) {
-                throw new IllegalArgumentException("must be an object");
-            }
-            return value;
-        });
-    }
 
     /** Throws a {@link ConfigException} for any rule that is not supported. */
     public StreamMaps(Config config) {

@@ -1,6 +1,7 @@
 package dev.singer4j.tap;
 
 import dev.singer4j.DataException;
+import dev.singer4j.ExternalException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.state.Cursor;
 import dev.singer4j.state.CursorRule;
@@ -110,8 +111,8 @@ final class PartitionedReading implements ResumableStream.Reading {
     }
 
     /** The records of a window, without those that its neighbours send. */
-    private Stream<ObjectNode> records(Partition partition, Windows.Window window) {
-        Stream<ObjectNode> records = partition.records(stream, window.start(), window.end(), gaps);
+    private Stream<ObjectNode> records(Partition partition, Windows.Window window, Consumer<String> onGap) {
+        Stream<ObjectNode> records = partition.records(stream, window.start(), window.end(), onGap);
         return definition().window.isEmpty()
                 ? records
                 : records.filter(record -> naming(() -> CursorValue.of(
@@ -131,7 +132,7 @@ final class PartitionedReading implements ResumableStream.Reading {
 
         @Override
         public Stream<?> records() {
-            return PartitionedReading.this.records(partition, window);
+            return PartitionedReading.this.records(partition, window, gaps);
         }
 
         @Override
@@ -153,6 +154,7 @@ final class PartitionedReading implements ResumableStream.Reading {
         private final @Nullable CursorPart before;
         private final CursorRule.Order order = rule.orElseThrow().order();
         private boolean taken;
+        private volatile boolean skipped;
 
         CursorPart(Partition partition, Cursor cursor, Windows.Window window, @Nullable CursorPart before) {
             this.partition = partition;
@@ -168,7 +170,10 @@ final class PartitionedReading implements ResumableStream.Reading {
 
         @Override
         public Stream<?> records() {
-            Stream<ObjectNode> records = PartitionedReading.this.records(partition, window);
+            Stream<ObjectNode> records = PartitionedReading.this.records(partition, window, reason -> {
+                skipped = true;
+                gaps.accept(reason);
+            });
             return order == CursorRule.Order.DESCENDING
                     ? records.takeWhile(record -> !naming(() -> cursor.isBeforeStart(record)))
                     : records;
@@ -176,6 +181,11 @@ final class PartitionedReading implements ResumableStream.Reading {
 
         @Override
         public boolean admit(ObjectNode record) {
+            if (before != null && before.skipped) {
+                throw new ExternalException(
+                        "Stream '" + plan.id()
+                                + "' passed over an error in one window and has records in a later one, so its bookmark would skip that window; run again later.");
+            }
             taken = true;
             return naming(() -> cursor.admit(record));
         }
@@ -187,7 +197,8 @@ final class PartitionedReading implements ResumableStream.Reading {
 
         @Override
         public Runnable mark(boolean finished) {
-            if (finished && plan.ownCursor() && before != null && !taken) {
+            skipped |= before != null && before.skipped;
+            if (finished && before != null && !taken && !skipped) {
                 // Spares the next run the windows that held nothing.
                 before.window.start().ifPresent(cursor::advanceTo);
             }

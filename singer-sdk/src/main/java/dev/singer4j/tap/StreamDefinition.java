@@ -48,6 +48,11 @@ public final class StreamDefinition implements Cloneable {
         return name;
     }
 
+    /** Whether the bookmark would pass unread records if a slice stopped early. */
+    public boolean mustReadToTheEnd() {
+        return cursor.isPresent() && (order != CursorRule.Order.ASCENDING || window.isPresent());
+    }
+
     /** The fields that identify a record. */
     public StreamDefinition keys(String... fields) {
         return with(copy -> copy.keys = List.of(fields));

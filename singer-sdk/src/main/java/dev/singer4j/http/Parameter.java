@@ -1,0 +1,22 @@
+package dev.singer4j.http;
+
+import tools.jackson.databind.JsonNode;
+
+/** A place in a request for a value that changes, such as a page token. */
+@FunctionalInterface
+public interface Parameter {
+    Request set(Request request, JsonNode value);
+
+    static Parameter query(String name) {
+        return (request, value) -> request.withQuery(name, value);
+    }
+
+    /** A dotted path into the POST body, such as {@code variables.after} for GraphQL. */
+    static Parameter body(String path) {
+        return (request, value) -> request.withField(path, value);
+    }
+
+    static Parameter header(String name) {
+        return (request, value) -> request.withHeader(name, value.asString());
+    }
+}

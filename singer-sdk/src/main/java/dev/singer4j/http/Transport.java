@@ -1,0 +1,152 @@
+package dev.singer4j.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.ExternalException;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.tap.TapContext;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import okhttp3.ConnectionPool;
+import okhttp3.FormBody;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.RequestBody;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.StringNode;
+
+/** Makes single tries of requests to one origin. The headers and body of a request go to no other. */
+final class Transport {
+    private static final int MAX_BODY_BYTES = 256 << 20;
+    private static final int MAX_ERROR_BYTES = 1 << 20;
+    private static final MediaType JSON = MediaType.get("application/json");
+
+    private final HttpUrl given;
+    private final HttpUrl base;
+    private final OkHttpClient http;
+
+    Transport(String baseUrl, TapContext context) {
+        HttpUrl parsed = HttpUrl.parse(baseUrl);
+        if (parsed == null) {
+            throw new ConfigException("The API's address must be a URL that starts with http:// or https://.");
+        }
+        given = parsed;
+        base = given.encodedPath().endsWith("/")
+                ? given
+                : given.newBuilder().addPathSegment("").build();
+        http = new OkHttpClient.Builder()
+                .connectTimeout(Duration.ofSeconds(30))
+                .readTimeout(Duration.ofMinutes(5))
+                .connectionPool(new ConnectionPool(256, 1, TimeUnit.MINUTES))
+                .addNetworkInterceptor(this::keepSecretsAtHome)
+                .build();
+        context.onClose(http.connectionPool()::evictAll);
+    }
+
+    /** Throws a {@link JacksonException} for a 2xx answer that is not JSON, which may have been cut. */
+    Response exchange(Request request) throws IOException {
+        try (okhttp3.Response answer = http.newCall(build(request)).execute()) {
+            byte[] bytes =
+                    answer.body().byteStream().readNBytes(answer.isSuccessful() ? MAX_BODY_BYTES + 1 : MAX_ERROR_BYTES);
+            if (bytes.length > MAX_BODY_BYTES) {
+                throw new ExternalException(describe(request) + " got a body of over 256 MiB; ask for smaller pages.");
+            }
+            return new Response(
+                    answer.request().url().toString(),
+                    answer.code(),
+                    answer.headers().toMultimap(),
+                    parse(bytes, answer));
+        }
+    }
+
+    private static JsonNode parse(byte[] bytes, okhttp3.Response answer) {
+        try {
+            return answer.code() == 204 || (bytes.length == 0 && !answer.isSuccessful())
+                    ? MissingNode.getInstance()
+                    : Json.parse(bytes);
+        } catch (JacksonException e) {
+            if (answer.isSuccessful()) {
+                throw e;
+            }
+            return StringNode.valueOf(new String(bytes, UTF_8));
+        }
+    }
+
+    private okhttp3.Request build(Request request) {
+        HttpUrl.Builder url = resolve(request).newBuilder();
+        request.query().forEach((name, values) -> {
+            url.removeAllQueryParameters(name);
+            values.forEach(value -> url.addQueryParameter(name, value));
+        });
+        okhttp3.Request.Builder builder =
+                new okhttp3.Request.Builder().url(url.build()).header("Accept", "application/json");
+        request.headers().forEach((name, value) -> {
+            if (!name.matches("[!-9;-~]+") || !value.strip().chars().allMatch(c -> c >= ' ' && c <= '~')) {
+                throw new ConfigException("The header '" + name + "' holds a line break or a character outside ASCII.");
+            }
+            builder.header(name, value.strip());
+        });
+        request.body()
+                .ifPresent(
+                        body -> builder.post(request.form() ? form(body) : RequestBody.create(Json.bytes(body), JSON)));
+        return builder.tag(Request.class, request).build();
+    }
+
+    private static RequestBody form(JsonNode fields) {
+        FormBody.Builder form = new FormBody.Builder();
+        fields.forEachEntry((name, values) -> Request.texts(values).forEach(value -> form.add(name, value)));
+        return form.build();
+    }
+
+    private HttpUrl resolve(Request request) {
+        String path = request.path().replaceFirst("^/+", "");
+        // The dot keeps a path such as items:search from being taken for a scheme.
+        HttpUrl url = base.resolve(path.matches("(?is)https?://.*") ? path : "./" + path);
+        if (url == null) {
+            throw new ConfigException("The path of " + request + " is not valid in a URL.");
+        }
+        if (path.matches("(?is)https?://.*")) {
+            return url;
+        }
+        HttpUrl.Builder full = url.newBuilder();
+        base.queryParameterNames().stream()
+                .filter(name -> url.queryParameter(name) == null)
+                .forEach(name -> full.addQueryParameter(name, base.queryParameter(name)));
+        return path.isEmpty() ? given : full.build();
+    }
+
+    /** The query is left out, since it may hold a key. */
+    String describe(Request request) {
+        return request.withPath(
+                        resolve(request).newBuilder().username("").password("").toString())
+                .toString();
+    }
+
+    boolean isHome(Request request) {
+        return isHome(resolve(request));
+    }
+
+    private boolean isHome(HttpUrl url) {
+        return base.scheme().equals(url.scheme()) && base.host().equals(url.host()) && base.port() == url.port();
+    }
+
+    /** On a redirect OkHttp drops only Authorization, but any header of ours, and the body, may hold a key. */
+    private okhttp3.Response keepSecretsAtHome(Interceptor.Chain chain) throws IOException {
+        Request ours = chain.request().tag(Request.class);
+        okhttp3.Request.Builder outgoing = chain.request().newBuilder();
+        if (ours != null && !isHome(chain.request().url())) {
+            if (chain.request().body() != null) {
+                throw new ExternalException(describe(ours) + " leads to another origin, "
+                        + chain.request().url().host() + ", to which its body is not sent; check the base URL.");
+            }
+            ours.headers().keySet().forEach(outgoing::removeHeader);
+        }
+        return chain.proceed(outgoing.build());
+    }
+}

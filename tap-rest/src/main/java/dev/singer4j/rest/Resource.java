@@ -1,0 +1,145 @@
+package dev.singer4j.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.config.Config;
+import dev.singer4j.config.Setting;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.JavaValues;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One resource's settings, with the defaults and the client's behind them. */
+final class Resource {
+    final String name;
+
+    /** The request, with placeholders in its texts. */
+    final ObjectNode template = Json.object();
+
+    private final List<Config> layers;
+    private final List<Config> endpoints;
+    private Optional<Config> incremental;
+
+    Resource(Config own, Config defaults, Config client) {
+        name = own.find(ResourceSettings.NAME)
+                .orElseThrow(() -> new ConfigException("Each of the 'resources' needs a 'name'."));
+        layers = List.of(own, defaults);
+        endpoints = Stream.concat(
+                        layers.stream().flatMap(layer -> layer.find(ResourceSettings.ENDPOINT).stream()),
+                        Stream.of(client))
+                .toList();
+        incremental = ofEndpoint(IncrementalSettings.INCREMENTAL);
+        template.put("path", ofEndpoint(ResourceSettings.PATH).orElse(name));
+        ObjectNode params = template.putObject("params");
+        incremental
+                .flatMap(cursor -> cursor.find(IncrementalSettings.START_PARAM))
+                .ifPresent(param -> params.put(param, "{incremental.start_value}"));
+        merged(ResourceSettings.PARAMS).forEachEntry((param, value) -> bind(params, param, value));
+        incremental
+                .flatMap(cursor -> cursor.find(IncrementalSettings.END_PARAM))
+                .ifPresent(param -> params.put(param, "{incremental.end_value}"));
+        template.set("headers", merged(ClientSettings.HEADERS));
+        template.set("body", merged(isForm() ? ResourceSettings.FORM : ResourceSettings.JSON));
+    }
+
+    <T> Optional<T> find(Setting<T> setting) {
+        return layers.stream().flatMap(layer -> layer.given(setting).stream()).findFirst();
+    }
+
+    <T> Optional<T> ofEndpoint(Setting<T> setting) {
+        return endpoints.stream()
+                .flatMap(layer -> layer.given(setting).stream())
+                .findFirst();
+    }
+
+    /** The credentials of this endpoint, unless they are the client's. */
+    Optional<Config> ownAuth() {
+        return endpoints.subList(0, endpoints.size() - 1).stream()
+                .flatMap(layer -> layer.given(AuthSettings.AUTH).stream())
+                .findFirst();
+    }
+
+    Optional<Config> ownPaginator() {
+        return layers.get(0)
+                .find(ResourceSettings.ENDPOINT)
+                .flatMap(endpoint -> endpoint.given(PaginatorSettings.PAGINATOR));
+    }
+
+    private ObjectNode merged(Setting<?> setting) {
+        ObjectNode merged = Json.object();
+        endpoints.forEach(layer -> layer.given(setting)
+                .map(JavaValues::toJson)
+                .ifPresent(entries -> entries.forEachEntry(merged::putIfAbsent)));
+        return merged;
+    }
+
+    /** Rewrites the older forms of a bound parameter as placeholders. */
+    private void bind(ObjectNode params, String param, JsonNode value) {
+        switch (value.path("type").stringValue("")) {
+            case "incremental" -> {
+                if (incremental.isPresent()) {
+                    throw wrong("has more than one incremental parameter");
+                }
+                ObjectNode settings = ((ObjectNode) value.deepCopy()).without("type");
+                incremental = Optional.of(Config.of(
+                                List.of(IncrementalSettings.INCREMENTAL),
+                                Json.object().set("incremental", settings))
+                        .get(IncrementalSettings.INCREMENTAL));
+                params.put(param, "{incremental.start_value}");
+            }
+            case "resolve" -> {
+                String placeholder = "{resources." + value.path("resource").stringValue("") + "."
+                        + value.path("field").stringValue("") + "}";
+                String path = template.path("path").asString();
+                if (path.contains("{" + param + "}")) {
+                    template.put("path", path.replace("{" + param + "}", placeholder));
+                } else {
+                    params.put(param, placeholder);
+                }
+            }
+            default -> {
+                String path = template.path("path").asString();
+                if (path.contains("{" + param + "}") && value.isValueNode()) {
+                    template.put(
+                            "path",
+                            path.replace(
+                                    "{" + param + "}",
+                                    URLEncoder.encode(value.asString(), UTF_8).replace("+", "%20")));
+                } else {
+                    params.set(param, value);
+                }
+            }
+        }
+    }
+
+    Optional<Config> incremental() {
+        return incremental;
+    }
+
+    boolean selected() {
+        return find(ResourceSettings.SELECTED).orElse(true);
+    }
+
+    boolean isForm() {
+        return ofEndpoint(ResourceSettings.FORM).isPresent();
+    }
+
+    boolean isPost() {
+        Optional<ResourceSettings.Method> method = ofEndpoint(ResourceSettings.METHOD);
+        if (method.equals(Optional.of(ResourceSettings.Method.GET))
+                && !template.path("body").isEmpty()) {
+            throw wrong("has a body, which needs the method POST");
+        }
+        return method.equals(Optional.of(ResourceSettings.Method.POST))
+                || !template.path("body").isEmpty();
+    }
+
+    ConfigException wrong(String words) {
+        return new ConfigException("The resource '" + name + "' " + words + ".");
+    }
+}
