@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.singer4j.ExternalException;
 import dev.singer4j.internal.Threads;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -72,7 +73,8 @@ final class FaultProxy implements AutoCloseable {
     FaultProxy(HttpUrl upstream) {
         this.upstream = upstream;
         try {
-            server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+            server =
+                    HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         } catch (IOException e) {
             throw ExternalException.of("start the proxy", e);
         }
