@@ -66,7 +66,7 @@ record StreamPlan(
                 catalog.get()
                         .find(stream.definition().name)
                         .filter(CatalogEntry::selected)
-                        .ifPresent(entry -> plans.add(asChosen(stream, entry, context.config())));
+                        .ifPresent(entry -> plans.add(asChosen(stream.chosenBy(entry), entry, context.config())));
             }
         }
         if (plans.isEmpty()) {

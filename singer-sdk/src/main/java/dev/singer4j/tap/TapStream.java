@@ -1,6 +1,7 @@
 package dev.singer4j.tap;
 
 import dev.singer4j.SingerException;
+import dev.singer4j.catalog.CatalogEntry;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -26,6 +27,11 @@ public abstract class TapStream {
 
     public final StreamDefinition definition() {
         return definition;
+    }
+
+    /** The stream of the same name to read under a catalog's entry, for a source that can sort or filter by its choices. */
+    protected TapStream chosenBy(CatalogEntry entry) {
+        return this;
     }
 
     /**
