@@ -21,6 +21,7 @@
     <module>tap-orders-sim</module>
     <module>tap-csv</module>
     <module>tap-rest</module>
+    <module>tap-sql</module>
     <module>target-jsonl</module>
     <module>target-sqlite</module>
     <module>target-duckdb</module>
@@ -88,6 +89,11 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>4.0.0</version>
       </dependency>
       <dependency>
         <groupId>com.samskivert</groupId>

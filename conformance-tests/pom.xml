@@ -85,6 +85,12 @@
     </dependency>
     <dependency>
       <groupId>dev.singer4j</groupId>
+      <artifactId>tap-sql</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
       <artifactId>target-jsonl</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>dev.singer4j</groupId>
+      <artifactId>tap-sql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
       <artifactId>target-jsonl</artifactId>
       <version>${project.version}</version>
     </dependency>

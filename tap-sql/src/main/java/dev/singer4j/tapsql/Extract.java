@@ -1,0 +1,95 @@
+package dev.singer4j.tapsql;
+
+import dev.singer4j.catalog.CatalogEntry;
+import dev.singer4j.config.Config;
+import dev.singer4j.config.Setting;
+import dev.singer4j.schema.FieldType;
+import dev.singer4j.schema.Kind;
+import dev.singer4j.tap.Shard;
+import dev.singer4j.tap.StreamDefinition;
+import dev.singer4j.tap.TapStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What to take from a relation, as the settings or a catalog have it. It picks the way to read. */
+record Extract(Relation relation, List<String> keys, Optional<String> cursor, Optional<Integer> lag, Shard shard) {
+    static final Setting<String> QUERY =
+            Setting.text("query", "A SELECT to read, in place of the table of this name if there is one.");
+    private static final Setting<String> REPLICATION_KEY = Setting.text(
+            "replication_key",
+            "A column that grows with every change. Each run then reads only from the last value on.");
+    private static final Setting<List<String>> KEYS =
+            Setting.names("keys", "The columns that identify a row. By default, the primary key.");
+    private static final Setting<Integer> LAG = Setting.integer(
+            "lag",
+            "How far before the last value to look for rows that were committed late: in seconds for a time, in days for a date, or else in the column's own unit.",
+            1,
+            Integer.MAX_VALUE);
+    static final List<Setting<?>> SETTINGS = List.of(REPLICATION_KEY, KEYS, QUERY, LAG);
+
+    /** Keys that go up in steps would otherwise all fall to a few shards. */
+    private static final int SHARD_PRIME = 10_007;
+
+    static Extract of(Relation relation, Optional<Config> settings, Shard shard) {
+        return new Extract(
+                relation,
+                settings.flatMap(own -> own.find(KEYS)).orElse(relation.primaryKey()),
+                settings.flatMap(own -> own.find(REPLICATION_KEY)),
+                settings.flatMap(own -> own.find(LAG)),
+                shard);
+    }
+
+    Extract chosenBy(CatalogEntry entry) {
+        List<String> chosenKeys = entry.keys().orElse(keys);
+        Optional<String> chosenCursor = entry.replicationKey()
+                .or(() -> cursor)
+                .filter(column -> !entry.replicationMethod().equals(Optional.of("FULL_TABLE")));
+        List<String> needed =
+                Stream.concat(chosenKeys.stream(), chosenCursor.stream()).toList();
+        needed.forEach(relation::column);
+        Set<String> selected = entry.selection(needed).apply(type()).fields().keySet();
+        return new Extract(relation.keeping(selected), chosenKeys, chosenCursor, lag, shard);
+    }
+
+    TapStream stream() {
+        // Under any other key, a row could move between two ranges and be missed in both.
+        boolean byKey =
+                cursor.isEmpty() && relation.pageable() && Set.copyOf(keys).equals(Set.copyOf(relation.primaryKey()));
+        return byKey ? new KeyRangeStream(this) : ScanStream.of(this);
+    }
+
+    /** All but the cursor. */
+    StreamDefinition definition() {
+        keys.forEach(relation::column);
+        StreamDefinition definition = StreamDefinition.named(relation.name())
+                .keys(keys.toArray(String[]::new))
+                .schema(type().toSchema())
+                .snapshot();
+        return share().isEmpty() ? definition : definition.shardsItself();
+    }
+
+    private FieldType type() {
+        Map<String, FieldType> fields = new LinkedHashMap<>();
+        for (Column column : relation.columns()) {
+            fields.put(column.name(), column.type().field().withNullable(!keys.contains(column.name())));
+        }
+        return FieldType.object(fields).withNullable(false);
+    }
+
+    /** This shard's rows. There is no condition where the whole stream goes to one shard. */
+    List<Condition> share() {
+        return keys.stream()
+                .limit(1)
+                .map(relation::column)
+                .filter(key -> !shard.isWhole()
+                        && key.type().is(Kind.INTEGER)
+                        && relation.source().canSplit())
+                .map(key -> Condition.of("coalesce(abs(" + key.sql() + " % " + SHARD_PRIME + "), 0) % " + shard.count()
+                        + " = " + shard.index()))
+                .toList();
+    }
+}

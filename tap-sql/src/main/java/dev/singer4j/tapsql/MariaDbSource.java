@@ -1,0 +1,132 @@
+package dev.singer4j.tapsql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.singer4j.schema.Kind;
+import dev.singer4j.sql.Encodings;
+import dev.singer4j.sql.Jdbc;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
+
+/** A MariaDB or MySQL server. Its databases are the schemas, and a URL that names one reads only that one. */
+final class MariaDbSource implements Source {
+    private static final String COLUMNS =
+            "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ?";
+
+    private final Address address;
+
+    MariaDbSource(Address address) {
+        this.address = address;
+    }
+
+    @Override
+    public Connection connect() throws SQLException {
+        System.setProperty("mariadb.logging.disable", "true");
+        Properties options = address.login();
+        options.setProperty("allowLocalInfile", "false");
+        options.setProperty("tinyInt1isBit", "false");
+        options.setProperty("yearIsDateType", "false");
+        Connection connection = new org.mariadb.jdbc.Driver().connect("jdbc:mariadb:" + address.server(), options);
+        if (connection == null) {
+            throw new SQLException("that is not a valid address");
+        }
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    /** A target may keep the tap waiting for long in the middle of a result, and a server may cut results short. */
+    @Override
+    public void begin(Connection connection) throws SQLException {
+        Jdbc.execute(
+                connection,
+                "SET time_zone = '+00:00', net_write_timeout = 86400, sql_select_limit = 18446744073709551615");
+        Jdbc.execute(connection, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+    }
+
+    @Override
+    public List<Table> tables(Connection connection) throws SQLException {
+        return Table.list(connection, """
+                SELECT table_schema, table_name, database() IS NOT NULL FROM information_schema.tables
+                WHERE table_type <> 'SEQUENCE' AND CASE WHEN database() IS NULL
+                  THEN table_schema NOT IN ('information_schema', 'mysql', 'performance_schema', 'sys')
+                  ELSE CAST(table_schema AS BINARY) = CAST(database() AS BINARY) END
+                ORDER BY 1, 2""");
+    }
+
+    @Override
+    public List<String> primaryKey(Connection connection, Table table) throws SQLException {
+        return Jdbc.texts(connection, """
+                SELECT column_name FROM information_schema.statistics
+                WHERE table_schema = ? AND table_name = ? AND index_name = 'PRIMARY' ORDER BY seq_in_index""", table.schema(), table.name());
+    }
+
+    /** A star would leave out the invisible ones. */
+    @Override
+    public String allColumns(Connection connection, Table table) throws SQLException {
+        List<String> names =
+                Jdbc.texts(connection, COLUMNS + " ORDER BY ordinal_position", table.schema(), table.name());
+        return names.isEmpty() ? "*" : names.stream().map(this::quote).collect(joining(", "));
+    }
+
+    @Override
+    public List<String> oddlySorted(Connection connection, Table table) throws SQLException {
+        return Jdbc.texts(connection, COLUMNS + " AND data_type IN ('enum', 'set')", table.schema(), table.name());
+    }
+
+    @Override
+    public String quote(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public ColumnType type(ResultSet result, int column) throws SQLException {
+        String name = result.getMetaData().getColumnTypeName(column).toUpperCase(Locale.ROOT);
+        return switch (name.replace(" UNSIGNED", "")) {
+            case "BOOLEAN", "TINYINT", "SMALLINT", "MEDIUMINT", "INT", "INTEGER" -> ColumnType.LONG;
+            case "BIGINT" -> name.endsWith("UNSIGNED") ? ColumnType.BIG_INTEGER : ColumnType.LONG;
+            case "YEAR", "BIT" ->
+                ColumnType.parsed(Kind.INTEGER, Cells::integer).selecting(sql -> "CAST(" + sql + " AS UNSIGNED)");
+            case "DECIMAL" -> ColumnType.DECIMAL;
+            case "DOUBLE" -> ColumnType.DOUBLE;
+            // The server prints only six digits of a FLOAT, but all those of a DOUBLE.
+            case "FLOAT" ->
+                ColumnType.parsed(Kind.NUMBER, text -> Cells.single((float) Double.parseDouble(text)))
+                        .selecting(sql -> sql + " * 1e0");
+            case "DATE" -> time(Kind.DATE, StringNode::valueOf).ordered();
+            case "TIME" -> time(Kind.TIME, StringNode::valueOf);
+            case "DATETIME" ->
+                time(Kind.LOCAL_DATE_TIME, text -> Cells.dateTime(text, "", "")).ordered();
+            case "TIMESTAMP" ->
+                time(Kind.DATE_TIME, text -> Cells.dateTime(text, "", "Z")).ordered();
+            case "JSON" -> ColumnType.JSON;
+            case "CHAR", "VARCHAR", "UUID" -> ColumnType.TEXT.ordered();
+            default ->
+                name.matches(".*(BINARY|BLOB|GEOMETRY|POINT|LINESTRING|POLYGON|VECTOR).*")
+                        ? ColumnType.BINARY
+                        : ColumnType.TEXT;
+        };
+    }
+
+    /** The driver would turn a zero date into null, and move a time to the JVM's zone. */
+    private static ColumnType time(Kind kind, Function<String, JsonNode> parser) {
+        return ColumnType.parsed(kind, parser).selecting(sql -> "CAST(" + sql + " AS CHAR)");
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int index, Object parameter) throws SQLException {
+        Object local = parameter instanceof OffsetDateTime utc ? utc.toLocalDateTime() : parameter;
+        statement.setObject(
+                index,
+                local instanceof LocalDateTime time ? Encodings.toIsoText(time).replace('T', ' ') : local);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.singer4j.tapsql;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.FieldType;
+import dev.singer4j.schema.Kind;
+import dev.singer4j.schema.Temporals;
+import dev.singer4j.sql.Jdbc;
+import dev.singer4j.sql.NativeCache;
+import dev.singer4j.state.CursorValue;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteJDBCLoader;
+import org.sqlite.SQLiteOpenMode;
+import org.sqlite.core.CoreStatement;
+import org.sqlite.util.LibraryLoaderUtil;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.StringNode;
+
+/** A SQLite file. A column's declared type is only a hope, so each value is read as what it is. */
+final class SqliteSource implements Source {
+    private static final int BUSY_MILLIS = 30_000;
+    private static final String TIME_ORDER = "singer_time_order";
+
+    private final Path file;
+
+    SqliteSource(Address address) {
+        // As in SQLAlchemy, three slashes come before a relative path and four before an absolute one.
+        String name = address.rest().replaceFirst(address.url().startsWith("jdbc:") ? "^file:" : "^///", "");
+        file = Path.of(name.replaceFirst("^~/", Matcher.quoteReplacement(System.getProperty("user.home") + "/")))
+                .toAbsolutePath();
+        if (!Files.isRegularFile(file)) {
+            throw new ConfigException("Setting 'url' names the SQLite file " + file + ", but there is no such file.");
+        }
+        NativeCache.unpack(
+                        SQLiteJDBCLoader.class,
+                        "sqlite-" + SQLiteJDBCLoader.getVersion(),
+                        LibraryLoaderUtil.getNativeLibName(),
+                        () -> LibraryLoaderUtil.getNativeLibResourcePath() + "/" + LibraryLoaderUtil.getNativeLibName())
+                .ifPresent(library -> System.setProperty("org.sqlite.lib.path", String.valueOf(library.getParent())));
+    }
+
+    @Override
+    public Connection connect() throws SQLException {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setReadOnly(true);
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
+        config.setBusyTimeout(BUSY_MILLIS);
+        Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+        connection.setAutoCommit(false);
+        org.sqlite.Function.create(connection, TIME_ORDER, new TimeOrder(), 1, org.sqlite.Function.FLAG_DETERMINISTIC);
+        return connection;
+    }
+
+    @Override
+    public List<Table> tables(Connection connection) throws SQLException {
+        return Table.list(connection, """
+                SELECT schema, name, 1 FROM pragma_table_list
+                WHERE schema = 'main' AND type <> 'shadow' AND name NOT GLOB 'sqlite_*' ORDER BY name""");
+    }
+
+    @Override
+    public List<String> primaryKey(Connection connection, Table table) throws SQLException {
+        return Jdbc.texts(connection, "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", table.name());
+    }
+
+    /** Follows SQLite's own rules for a column's affinity, and then the customary names. */
+    @Override
+    public ColumnType type(ResultSet result, int column) throws SQLException {
+        String declared = result.getStatement()
+                .unwrap(CoreStatement.class)
+                .pointer
+                .safeRun((db, pointer) -> db.column_decltype(pointer, column - 1));
+        String name = declared == null ? "" : declared.toUpperCase(Locale.ROOT);
+        if (name.contains("INT")) {
+            return ColumnType.LONG;
+        } else if (name.matches(".*(CHAR|CLOB|TEXT|BLOB|UUID|JSON|STRING).*")) {
+            return ColumnType.TEXT.ordered();
+        } else if (name.matches(".*(REAL|FLOA|DOUB|NUMERIC|DECIMAL).*")) {
+            return ColumnType.DECIMAL;
+        } else if (name.startsWith("BOOL")) {
+            return stored(FieldType.of(Kind.BOOLEAN));
+        } else if (name.matches("(DATETIME|TIMESTAMP).*")) {
+            return stored(FieldType.of(Kind.DATE_TIME));
+        }
+        return stored(name.equals("DATE") ? FieldType.of(Kind.DATE) : FieldType.ANY)
+                .ordered();
+    }
+
+    /** Only the declaration counts, since {@link SqliteRow} does the reading. */
+    private static ColumnType stored(FieldType field) {
+        return ColumnType.parsed(field, StringNode::valueOf);
+    }
+
+    @Override
+    public RowReader reader(ResultSet result, List<Column> columns) throws SQLException {
+        return new SqliteRow(result.getStatement().unwrap(CoreStatement.class), columns);
+    }
+
+    @Override
+    public Optional<Object> parameter(ColumnType type, JsonNode value) {
+        if (value.isIntegralNumber() && value.canConvertToLong()) {
+            return Optional.of(value.longValue());
+        }
+        if (value.isNumber()) {
+            return Json.isNonFinite(value)
+                    ? Optional.empty()
+                    : Optional.of(value.decimalValue().doubleValue());
+        }
+        return value.isString() && !(value instanceof Cells.Binary)
+                ? Optional.of(value.stringValue())
+                : Optional.empty();
+    }
+
+    @Override
+    public String keyOrder(Column column) {
+        return column.type().is(Kind.INTEGER) ? column.sql() : column.sql() + " COLLATE BINARY";
+    }
+
+    /** One value shows what the column holds. A value of another kind always passes the filter, and then fails the run. */
+    @Override
+    public Optional<CursorOrder> cursorOrder(Relation relation, Column column) {
+        JsonNode sample = relation.first(column, Condition.of(column.sql() + " IS NOT NULL"), " LIMIT 1")
+                .orElse(NullNode.getInstance());
+        if (sample.isNumber() && !column.type().field().open()) {
+            CursorOrder natural = CursorOrder.natural(this, column);
+            return Optional.of(new CursorOrder(
+                    column.sql(),
+                    (value, lower) -> natural.bound()
+                            .at(value, lower)
+                            .filter(bound -> value.json().isNumber())));
+        }
+        if (CursorValue.of(sample).filter(CursorValue::isTime).isEmpty()) {
+            return Optional.empty();
+        }
+        // julianday is quick, but rounds to milliseconds; a minute of slack covers that.
+        return Optional.of(new CursorOrder(
+                TIME_ORDER + "(" + column.sql() + ")",
+                (value, lower) -> Optional.ofNullable(Temporals.instant(value.text()))
+                        .map(instant -> Condition.of(
+                                "(" + column.sql() + " LIKE '____-__-__%' AND (julianday(" + column.sql()
+                                        + ") - 2440587.5) * 86400 " + (lower ? "< ? - 60" : "> ? + 60")
+                                        + ") IS NOT TRUE",
+                                instant.getEpochSecond()))));
+    }
+
+    /** Sorts the text of times to the nanosecond, whatever their offsets. Anything else comes first. */
+    private static final class TimeOrder extends org.sqlite.Function {
+        @Override
+        protected void xFunc() throws SQLException {
+            Instant time = Temporals.instant(Objects.requireNonNullElse(value_text(0), ""));
+            if (time == null) {
+                result();
+            } else {
+                result(ByteBuffer.allocate(Long.BYTES + Integer.BYTES)
+                        .putLong(time.getEpochSecond() - Instant.MIN.getEpochSecond())
+                        .putInt(time.getNano())
+                        .array());
+            }
+        }
+    }
+}
