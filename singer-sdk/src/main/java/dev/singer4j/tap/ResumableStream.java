@@ -58,6 +58,11 @@ public abstract class ResumableStream extends TapStream {
         super(StreamDefinition.named(name));
     }
 
+    /** Whether every good run reads it all, so that the bookmark serves only a broken one. To catalogs, that is FULL_TABLE. */
+    protected boolean isFullTable() {
+        return false;
+    }
+
     /** Prepares a reading. The bookmark is missing on a first run, and for discovery. */
     protected abstract Reading open(JsonNode bookmark);
 

@@ -120,10 +120,14 @@ record StreamPlan(
                 entry.schema().or(() -> own.schema),
                 keys,
                 cursor,
-                method.equals("INCREMENTAL"),
+                method.equals("INCREMENTAL") || resumesFullTable(stream),
                 cursor.equals(own.cursor),
                 selection,
                 config);
+    }
+
+    static boolean resumesFullTable(TapStream stream) {
+        return stream instanceof ResumableStream resumable && resumable.isFullTable();
     }
 
     /** This plan for a reading that has found its own schema and keys. The catalog's keys still come first. */
