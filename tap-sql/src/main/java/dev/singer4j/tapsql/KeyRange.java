@@ -5,6 +5,7 @@ import dev.singer4j.schema.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.LongNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -62,19 +63,13 @@ record KeyRange(List<JsonNode> after, Optional<JsonNode> through) {
 
     /** Whether the key can still be compared with the bounds. It may have changed type since they were saved. */
     boolean fits(Source source, List<Column> key) {
-        return (after.isEmpty() || (after.size() == key.size() && canStartAfter(source, key, after)))
+        return (after.isEmpty() || after.size() == key.size())
+                && IntStream.range(0, after.size())
+                        .allMatch(i -> source.parameter(key.get(i).type(), after.get(i))
+                                .isPresent())
                 && through.map(value ->
                                 source.parameter(key.get(0).type(), value).isPresent())
                         .orElse(true);
-    }
-
-    static boolean canStartAfter(Source source, List<Column> key, List<JsonNode> values) {
-        for (int i = 0; i < key.size(); i++) {
-            if (source.parameter(key.get(i).type(), values.get(i)).isEmpty()) {
-                return false;
-            }
-        }
-        return true;
     }
 
     List<Condition> conditions(Source source, List<Column> key) {

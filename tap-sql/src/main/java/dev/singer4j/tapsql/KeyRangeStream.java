@@ -6,7 +6,6 @@ import dev.singer4j.tap.ResumableStream;
 import dev.singer4j.tap.StreamDefinition;
 import dev.singer4j.tap.TapStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +36,11 @@ final class KeyRangeStream extends ResumableStream {
     @Override
     protected TapStream chosenBy(CatalogEntry entry) {
         return extract.chosenBy(entry).stream();
+    }
+
+    @Override
+    protected boolean isFullTable() {
+        return true;
     }
 
     @Override
@@ -96,7 +100,7 @@ final class KeyRangeStream extends ResumableStream {
     private final class RangePart implements Part {
         private final KeyRange range;
         private final Map<Part, KeyRange> left;
-        private final JsonNode[] lastKey = new JsonNode[key.size()];
+        private ObjectNode last = Json.object();
 
         RangePart(KeyRange range, Map<Part, KeyRange> left) {
             this.range = range;
@@ -110,19 +114,24 @@ final class KeyRangeStream extends ResumableStream {
             return table.records(
                             conditions,
                             key.stream().map(table.source()::keyOrder).toList())
-                    .map(this::noteKey);
+                    .map(this::noteLast);
         }
 
-        private ObjectNode noteKey(ObjectNode record) {
-            for (int i = 0; i < lastKey.length; i++) {
-                lastKey[i] = record.path(key.get(i).name());
-            }
+        private ObjectNode noteLast(ObjectNode record) {
+            last = record;
             return record;
         }
 
         @Override
         public boolean canMark() {
-            return KeyRange.canStartAfter(table.source(), key, Arrays.asList(lastKey));
+            for (Column column : key) {
+                if (table.source()
+                        .parameter(column.type(), last.path(column.name()))
+                        .isEmpty()) {
+                    return false;
+                }
+            }
+            return true;
         }
 
         @Override
@@ -130,7 +139,8 @@ final class KeyRangeStream extends ResumableStream {
             if (finished) {
                 return () -> left.remove(this);
             }
-            KeyRange rest = new KeyRange(List.of(lastKey), range.through());
+            KeyRange rest =
+                    new KeyRange(table.primaryKey().stream().map(last::path).toList(), range.through());
             return () -> left.put(this, rest);
         }
     }
