@@ -53,7 +53,9 @@ final class Cases {
         }
         if (databases.contains("postgres")) {
             byName.put("postgres-copy", this::copy);
+            byName.put("sql-postgres-flat", () -> SqlCases.postgres(copy()));
         }
+        byName.put("sql-sqlite-flat", () -> SqlCases.sqlite(yardstick()));
         byName.put("pipe-orders", this::pipe);
         read("csv-flat", () -> Tables.flat(data, records), records);
         read("csv-continental", () -> Tables.continental(data, records), records);

@@ -225,6 +225,7 @@ class SqlTapIT {
                                     .collect(joining(", ")));
             Result whole = source.read("'checkpoint_rows': 3");
             List<JsonNode> records = all(whole, "record");
+            assertThat(records).hasSizeGreaterThan(5);
             assertThat(all(source.read("", all(whole, "value").get(0), ""), "record"))
                     .isEqualTo(records.subList(3, records.size()));
         }
@@ -307,6 +308,10 @@ class SqlTapIT {
                             .succeeded()
                             .out())
                     .isEqualTo("3000\n");
+            assertThat(source.read("'tables': 'wide'", Json.object(), "--test")
+                            .succeeded()
+                            .records())
+                    .isEqualTo(1);
         }
     }
 

@@ -9,6 +9,7 @@ import java.math.BigInteger;
 import java.util.Base64;
 import java.util.List;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.io.NumberOutput;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.BigIntegerNode;
 import tools.jackson.databind.node.DecimalNode;
@@ -51,7 +52,7 @@ final class Cells {
 
     /** The shortest number that gives this single-precision one back: 0.1, not 0.10000000149. */
     static JsonNode single(float value) {
-        return floating(tools.jackson.core.io.NumberOutput.toString(value, true));
+        return floating(NumberOutput.toString(value, true));
     }
 
     static JsonNode decimal(String text) {
@@ -64,9 +65,9 @@ final class Cells {
 
     static JsonNode json(String text) {
         try {
-            // In an array, as a record's field it is one level down too.
-            JsonNode wrapped = Json.parse("[" + text + "]");
-            return wrapped.size() == 1 && depth(wrapped) <= Json.MAX_DEPTH ? wrapped.get(0) : StringNode.valueOf(text);
+            JsonNode value = Json.parse(text);
+            // The record is one level more.
+            return depth(value) < Json.MAX_DEPTH ? value : StringNode.valueOf(text);
         } catch (JacksonException | NumberFormatException e) {
             return StringNode.valueOf(text);
         }

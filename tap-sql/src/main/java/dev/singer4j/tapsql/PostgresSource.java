@@ -15,6 +15,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Function;
+import java.util.logging.Level;
+import org.postgresql.Driver;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.StringNode;
@@ -47,10 +49,10 @@ final class PostgresSource implements Source {
         // The details of an error quote the row, which does not belong in a log.
         options.setProperty("logServerErrorDetail", "false");
         // The driver would print a URL that it cannot parse, with the password.
-        java.util.logging.Logger driverLog = new org.postgresql.Driver().getParentLogger();
-        driverLog.setLevel(java.util.logging.Level.OFF);
-        Connection connection = new org.postgresql.Driver()
-                .connect("jdbc:postgresql:" + address.server().replaceFirst("^(//[^/?]+)(\\?|$)", "$1/$2"), options);
+        Driver driver = new Driver();
+        driver.getParentLogger().setLevel(Level.OFF);
+        Connection connection = driver.connect(
+                "jdbc:postgresql:" + address.server().replaceFirst("^(//[^/?]+)(\\?|$)", "$1/$2"), options);
         requireNonNull(connection).setAutoCommit(false);
         return connection;
     }

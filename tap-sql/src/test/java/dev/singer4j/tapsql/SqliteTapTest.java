@@ -235,6 +235,18 @@ class SqliteTapTest {
     }
 
     @Test
+    void aKeyedTableIsFullTableInTheCatalogAndStillResumes() throws Exception {
+        sql("CREATE TABLE t (id INTEGER PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)");
+        assertThat(run("", "--discover")).isZero();
+        assertThat(messages.get(0).at("/streams/0/replication_method").asString())
+                .isEqualTo("FULL_TABLE");
+        String catalog = file("catalog", messages.get(0));
+        sync("'checkpoint_rows': 1", "--catalog", catalog);
+        state = all("value").get(0);
+        assertThat(ids(sync("", "--catalog", catalog))).containsExactly("2");
+    }
+
+    @Test
     void everyStateResumesWithExactlyTheRest() throws Exception {
         sql(
                 "CREATE TABLE a (id TEXT COLLATE NOCASE, n INT, PRIMARY KEY (id COLLATE BINARY, n))",
