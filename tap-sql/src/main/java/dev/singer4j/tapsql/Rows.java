@@ -24,7 +24,7 @@ final class Rows implements AutoCloseable {
     private static final int LARGEST_FETCH = 2048;
     private static final long FETCH_BYTES = 1 << 20;
     private static final int FETCHES_AHEAD = 2;
-    private static final int CELL_BYTES = 32;
+    private static final long CELL_BYTES = 32;
 
     private final Database database;
     private final Connection connection;
