@@ -27,7 +27,7 @@ final class Sampling {
                         plan.schema().orElseGet(() -> infer(plan)),
                         plan.keys(),
                         plan.cursor(),
-                        plan.resumable() && !StreamPlan.resumesFullTable(plan.stream())))
+                        plan.resumable()))
                 .toList());
     }
 

@@ -126,7 +126,7 @@ record StreamPlan(
                 config);
     }
 
-    static boolean resumesFullTable(TapStream stream) {
+    private static boolean resumesFullTable(TapStream stream) {
         return stream instanceof ResumableStream resumable && resumable.isFullTable();
     }
 
@@ -145,11 +145,23 @@ record StreamPlan(
                 config);
     }
 
-    /** The plan as a first run would have it. */
+    /** The plan as a catalog shows it: with a first run's schema and keys, and a bookmark only if that outlasts a run. */
     StreamPlan resolved() {
-        return stream instanceof ResumableStream resumable
-                ? reading(resumable.open(MissingNode.getInstance()).definition())
-                : this;
+        if (!(stream instanceof ResumableStream own)) {
+            return this;
+        }
+        StreamPlan first = reading(own.open(MissingNode.getInstance()).definition());
+        return new StreamPlan(
+                stream,
+                id,
+                name,
+                first.schema,
+                first.keys,
+                cursor,
+                resumable && !own.isFullTable(),
+                ownCursor,
+                selection,
+                config);
     }
 
     /** Whether this run starts from the bookmark, and moves it. */
