@@ -26,6 +26,7 @@
     <module>target-sqlite</module>
     <module>target-duckdb</module>
     <module>target-postgres</module>
+    <module>singer-cli</module>
     <module>archetypes/tap</module>
     <module>archetypes/target</module>
     <module>conformance-tests</module>
@@ -42,6 +43,9 @@
     <launcher.name>${project.artifactId}</launcher.name>
     <launcher.main/>
     <launcher.flags/>
+    <launcher.extra/>
+    <!-- The full DuckDB jar unpacks 70 MB at every start. This one loads the library that lies beside it. -->
+    <launcher.duckdb>:$lib/duckdb_jdbc-${duckdb.version}-nolib.jar</launcher.duckdb>
   </properties>
 
   <dependencyManagement>
@@ -262,6 +266,7 @@
                 </goals>
                 <configuration>
                   <includeScope>runtime</includeScope>
+                  <excludeArtifactIds>duckdb_jdbc</excludeArtifactIds>
                   <outputDirectory>${dist.dir}/lib</outputDirectory>
                   <silent>true</silent>
                   <prefix>$lib</prefix>
@@ -288,7 +293,7 @@
                         <filter token="MAIN" value="${launcher.main}"/>
                         <filter token="FLAGS" value="${launcher.flags}"/>
                         <filter token="JAR" value="${project.build.finalName}.jar"/>
-                        <filter token="CLASSPATH" value="${launcher.classpath}"/>
+                        <filter token="CLASSPATH" value="${launcher.classpath}${launcher.extra}"/>
                       </filterset>
                     </copy>
                     <copy file="${project.basedir}/src/dist/warm-up.sh" tofile="${dist.dir}/libexec/${launcher.name}.sh"/>

@@ -14,6 +14,7 @@
   <properties>
     <launcher.name>singer-check</launcher.name>
     <launcher.main>dev.singer4j.check.CheckCommand</launcher.main>
+    <launcher.extra>${launcher.duckdb}</launcher.extra>
   </properties>
 
   <dependencies>
@@ -44,15 +45,6 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <version>${duckdb.version}</version>
-      <classifier>nolib</classifier>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-
     <dependency>
       <groupId>dev.singer4j</groupId>
       <artifactId>tap-orders-sim</artifactId>
@@ -86,6 +78,12 @@
     <dependency>
       <groupId>dev.singer4j</groupId>
       <artifactId>tap-sql</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
+      <artifactId>singer-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>dev.singer4j</groupId>
+      <artifactId>singer-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
       <artifactId>target-jsonl</artifactId>
       <version>${project.version}</version>
     </dependency>

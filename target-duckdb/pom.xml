@@ -13,6 +13,7 @@
 
   <properties>
     <launcher.main>dev.singer4j.duckdb.DuckDbTarget</launcher.main>
+    <launcher.extra>${launcher.duckdb}</launcher.extra>
   </properties>
 
   <dependencies>
@@ -20,16 +21,15 @@
       <groupId>dev.singer4j</groupId>
       <artifactId>singer-sdk</artifactId>
     </dependency>
-    <!-- The full jar unpacks 70 MB at every start. This one loads the library that lies beside it. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>${duckdb.version}</version>
       <classifier>nolib</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -53,6 +53,7 @@
                 <condition property="duckdb.arch" value="arm64" else="amd64">
                   <os arch="aarch64"/>
                 </condition>
+                <copy file="${org.duckdb:duckdb_jdbc:jar:nolib}" todir="${dist.dir}/lib"/>
                 <unzip src="${org.duckdb:duckdb_jdbc:jar}" dest="${dist.dir}/lib">
                   <patternset includes="libduckdb_java.so_${duckdb.os}_${duckdb.arch}"/>
                 </unzip>

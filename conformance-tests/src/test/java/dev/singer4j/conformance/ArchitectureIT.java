@@ -42,6 +42,8 @@ class ArchitectureIT {
 
     @Test
     void theTapAndTargetSidesAreApart() {
+        Stream.concat(SHARED.stream(), Stream.of("tap", "http", "target", "sql"))
+                .forEach(name -> forbid(name, List.of("pipeline")));
         List.of("tap", "http").forEach(side -> forbid(side, List.of("target", "sql")));
         List.of("target", "sql").forEach(side -> forbid(side, List.of("tap", "http")));
     }

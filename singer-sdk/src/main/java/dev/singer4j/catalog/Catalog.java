@@ -30,6 +30,15 @@ public record Catalog(List<CatalogEntry> entries) {
         return entries.stream().filter(entry -> entry.id().equals(id)).findFirst();
     }
 
+    /** The entry of a stream that is sent under this name, which may be the entry's name or its id. */
+    public Optional<CatalogEntry> sending(String stream) {
+        List<CatalogEntry> named =
+                entries.stream().filter(entry -> entry.name().equals(stream)).toList();
+        return find(stream)
+                .or(() -> named.stream().filter(CatalogEntry::selected).findFirst())
+                .or(() -> named.stream().findFirst());
+    }
+
     public Catalog map(UnaryOperator<CatalogEntry> change) {
         return new Catalog(entries.stream().map(change).toList());
     }

@@ -162,6 +162,18 @@ public final class CatalogEntry {
         return metadata.getOrDefault(breadcrumb, MissingNode.getInstance());
     }
 
+    /** The fields that are marked {@code "selected": false}, unless the tap cannot do without them. */
+    public Selection deselectedByUser() {
+        Selection selection = new Selection();
+        metadata.forEach((breadcrumb, own) -> {
+            if (!own.path("selected").booleanValue(true)
+                    && !own.path("inclusion").stringValue("").equals("automatic")) {
+                selection.deselect(breadcrumb);
+            }
+        });
+        return selection;
+    }
+
     /** The fields to send. Those in {@code needed} are sent whatever the catalog says. */
     public Selection selection(Collection<String> needed) {
         Selection selection = new Selection();

@@ -13,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
@@ -33,32 +32,64 @@ public final class Log {
     private static final Pattern LINE_BREAKS = Pattern.compile("\\s*[\\p{Cntrl}&&[^\\t]]+\\s*");
 
     private final String name;
-    private final PrintStream err;
-    private final boolean terminal;
-    private final Map<String, Pattern> secrets =
-            new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
-    private Level threshold = Level.INFO;
-    private boolean showsProgress;
+    private final Output output;
 
-    public Log(String name, PrintStream err, boolean terminal) {
-        this.name = name;
-        this.err = err;
-        this.terminal = terminal;
+    /** Whether this is the program's own log, which alone shows progress and metrics. */
+    private final boolean own;
+
+    /** What a program's log shares with those of the connectors inside it. */
+    private static final class Output {
+        final PrintStream err;
+        final boolean terminal;
+        final Map<String, Pattern> secrets = new java.util.concurrent.ConcurrentSkipListMap<>(
+                Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+        volatile Level threshold = Level.INFO;
+        private boolean showsProgress;
+
+        Output(PrintStream err, boolean terminal) {
+            this.err = err;
+            this.terminal = terminal;
+        }
+
+        synchronized void print(String text, boolean progress) {
+            err.print((showsProgress || progress ? "\r\033[K" : "") + text);
+            showsProgress = progress;
+        }
     }
 
-    synchronized void setLevel(String word) {
+    public Log(String name, PrintStream err, boolean terminal) {
+        this(name, new Output(err, terminal), true);
+    }
+
+    private Log(String name, Output output, boolean own) {
+        this.name = name;
+        this.output = output;
+        this.own = own;
+    }
+
+    /** The log of a connector that runs inside this program. It shares the secrets and the level. */
+    public Log of(String connector) {
+        return new Log(connector, output, false);
+    }
+
+    /** Takes the progress off the terminal, before something else is printed there. */
+    public void endProgress() {
+        output.print("", false);
+    }
+
+    void setLevel(String word) {
         for (Level level : Level.values()) {
             if (level.name().startsWith(word.toUpperCase(Locale.ROOT))) {
-                threshold = level;
+                output.threshold = level;
             }
         }
     }
 
     /** Masks a secret from now on, such as a token obtained during the run. */
-    public synchronized void hide(String secret) {
-        if (!secret.isBlank()) {
+    public void hide(String secret) {
+        if (!secret.isBlank() && !output.secrets.containsKey(secret)) {
             String forms = spellings(secret).stream().map(Pattern::quote).collect(joining("|"));
-            secrets.put(
+            output.secrets.put(
                     secret,
                     Pattern.compile(
                             secret.length() < DISTINCTIVE_LENGTH ? "(?<![\\w-])(?:" + forms + ")(?![\\w-])" : forms));
@@ -72,9 +103,9 @@ public final class Log {
     }
 
     /** The text with every secret masked. */
-    public synchronized String mask(String text) {
+    public String mask(String text) {
         String masked = text;
-        for (Pattern secret : secrets.values()) {
+        for (Pattern secret : output.secrets.values()) {
             masked = secret.matcher(masked).replaceAll("***");
         }
         return masked;
@@ -107,38 +138,37 @@ public final class Log {
         return mask("Failed unexpectedly with " + failure + "; --debug shows where.");
     }
 
-    synchronized void stackTrace(Throwable failure) {
-        if (threshold == Level.DEBUG) {
+    /** Written only at the debug level. */
+    public void stackTrace(Throwable failure) {
+        if (output.threshold == Level.DEBUG) {
             StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace));
-            err.print(mask(trace.toString()));
+            output.print(mask(trace.toString()), false);
         }
     }
 
     boolean isTerminal() {
-        return terminal;
+        return output.terminal;
     }
 
     /** A line that the next one overwrites. */
-    synchronized void progress(String text) {
-        if (threshold.compareTo(Level.INFO) <= 0) {
-            err.print("\r\033[K" + name + ": " + text);
-            showsProgress = true;
+    void progress(String text) {
+        if (own && output.threshold.compareTo(Level.INFO) <= 0) {
+            output.print(name + ": " + text, true);
         }
     }
 
     /** Written without the connector's name, because singer-python's parser needs this exact start. */
-    synchronized void metric(ObjectNode point) {
-        if (threshold.compareTo(Level.INFO) <= 0) {
-            err.println("INFO METRIC: " + Json.text(point));
+    void metric(ObjectNode point) {
+        if (own && output.threshold.compareTo(Level.INFO) <= 0) {
+            output.print("INFO METRIC: " + Json.text(point) + "\n", false);
         }
     }
 
-    private synchronized void write(Level level, String message) {
-        if (level.compareTo(threshold) >= 0) {
+    private void write(Level level, String message) {
+        if (level.compareTo(output.threshold) >= 0) {
             String line = LINE_BREAKS.matcher(mask(message)).replaceAll(" ");
-            err.print((showsProgress ? "\r\033[K" : "") + level + " " + name + ": " + line + "\n");
-            showsProgress = false;
+            output.print(level + " " + name + ": " + line + "\n", false);
         }
     }
 }

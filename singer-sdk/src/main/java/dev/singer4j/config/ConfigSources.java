@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.Json;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,11 +23,8 @@ public final class ConfigSources {
             String connector, List<Setting<?>> settings, List<String> sources, Map<String, String> environment) {
         ObjectNode merged = Json.object();
         for (String source : sources) {
-            if (source.stripLeading().startsWith("{")) {
-                throw new ConfigException("--config takes the name of a JSON file, or ENV, not the JSON itself.");
-            }
             if (!source.equals(ENVIRONMENT)) {
-                override(merged, JsonFiles.readObject(Path.of(source), "config"), settings);
+                override(merged, JsonFiles.readSettings(source, "config"), settings);
             }
         }
         if (sources.contains(ENVIRONMENT)) {

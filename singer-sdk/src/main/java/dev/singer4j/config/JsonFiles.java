@@ -32,6 +32,14 @@ public final class JsonFiles {
         throw new ConfigException("The " + role + " file " + file + " must hold a JSON object.");
     }
 
+    /** Reads the file that a user named. JSON in place of a name is refused without being shown, since it may hold a secret. */
+    public static ObjectNode readSettings(String name, String role) {
+        if (name.stripLeading().startsWith("{")) {
+            throw new ConfigException("The " + role + " must be the name of a JSON or YAML file, not the JSON itself.");
+        }
+        return readObject(Path.of(name), role);
+    }
+
     public static byte[] bytes(Path file, String role) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);

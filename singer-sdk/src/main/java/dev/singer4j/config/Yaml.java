@@ -66,6 +66,10 @@ public final class Yaml {
         return root;
     }
 
+    public boolean has(String path) {
+        return lines.containsKey(path);
+    }
+
     /** The line, from 1, of the value at a path such as {@code a.b[0].c}, or of the nearest one around it. */
     public int lineOf(String path) {
         int cut = Math.max(path.lastIndexOf('.'), path.lastIndexOf('['));

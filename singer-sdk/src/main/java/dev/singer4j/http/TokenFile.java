@@ -6,12 +6,13 @@ import static java.util.Objects.requireNonNull;
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.config.JsonFiles;
+import dev.singer4j.internal.PrivateFile;
 import dev.singer4j.protocol.Json;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
@@ -61,9 +62,10 @@ final class TokenFile {
                         StandardOpenOption.CREATE,
                         StandardOpenOption.WRITE)) {
                     lock.lock();
-                    return exchangeLocked(
-                            grant,
-                            Files.createTempFile(folder, file.getFileName().toString(), ".new"));
+                    if (!Files.isWritable(folder)) {
+                        throw new AccessDeniedException(folder.toString());
+                    }
+                    return exchangeLocked(grant);
                 }
             } catch (IOException e) {
                 throw ExternalException.of("keep the refresh token in " + file, e);
@@ -71,30 +73,21 @@ final class TokenFile {
         }
     }
 
-    private JsonNode exchangeLocked(Function<String, JsonNode> grant, Path draft) throws IOException {
-        try {
-            JsonNode saved = Files.exists(file) ? JsonFiles.readObject(file, "token") : Json.object();
-            if (!saved.isEmpty() && !saved.has(FIRST)) {
-                throw new ConfigException(file + " is not a token file, so it is not overwritten; name another.");
-            }
-            String current = saved.path(FIRST).stringValue("").equals(digest(configured))
-                    ? saved.path(TOKEN).stringValue(configured)
-                    : configured;
-            JsonNode answer = grant.apply(current);
-            String next = answer.path(TOKEN).stringValue("");
-            if (!next.isEmpty() && !next.equals(current)) {
-                Files.write(
-                        draft,
-                        Json.bytes(Json.object().put(FIRST, digest(configured)).put(TOKEN, next)),
-                        StandardOpenOption.SYNC);
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-                try (FileChannel folder = FileChannel.open(requireNonNull(file.getParent()))) {
-                    folder.force(true);
-                }
-            }
-            return answer;
-        } finally {
-            Files.deleteIfExists(draft);
+    private JsonNode exchangeLocked(Function<String, JsonNode> grant) {
+        JsonNode saved = Files.exists(file) ? JsonFiles.readObject(file, "token") : Json.object();
+        if (!saved.isEmpty() && !saved.has(FIRST)) {
+            throw new ConfigException(file + " is not a token file, so it is not overwritten; name another.");
         }
+        String current = saved.path(FIRST).stringValue("").equals(digest(configured))
+                ? saved.path(TOKEN).stringValue(configured)
+                : configured;
+        JsonNode answer = grant.apply(current);
+        String next = answer.path(TOKEN).stringValue("");
+        if (!next.isEmpty() && !next.equals(current)) {
+            PrivateFile.replace(
+                    file,
+                    Json.bytes(Json.object().put(FIRST, digest(configured)).put(TOKEN, next)));
+        }
+        return answer;
     }
 }

@@ -6,14 +6,21 @@ import java.util.Deque;
 public final class Cleanup implements AutoCloseable {
     private static final Deque<Cleanup> PENDING = new java.util.concurrent.ConcurrentLinkedDeque<>();
 
+    private static final Thread EXIT = new Thread(() -> PENDING.forEach(Cleanup::closeAtExit), "singer-cleanup");
+
     static {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> PENDING.forEach(Cleanup::closeAtExit), "singer-cleanup"));
+        Runtime.getRuntime().addShutdownHook(EXIT);
     }
 
     private final Runnable action;
 
     private Cleanup(Runnable action) {
         this.action = action;
+    }
+
+    /** Whether the JVM has begun to exit. */
+    public static boolean isExiting() {
+        return EXIT.getState() != Thread.State.NEW;
     }
 
     /** At exit, the action that was added last runs first. */

@@ -68,6 +68,10 @@ public final class StreamMaps {
         return matching.isEmpty() && rules.has(OTHERS) ? List.of(OTHERS) : matching;
     }
 
+    public boolean isEmpty() {
+        return rules.isEmpty();
+    }
+
     public boolean drops(String stream) {
         List<String> patterns = patterns(stream);
         return !patterns.isEmpty() && drops(rules.get(patterns.get(patterns.size() - 1)));

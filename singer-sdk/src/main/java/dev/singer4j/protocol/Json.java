@@ -192,6 +192,30 @@ public final class Json {
         };
     }
 
+    /** Changes {@code base} to hold the values of {@code later}, merging objects at every depth. */
+    public static ObjectNode overlay(ObjectNode base, ObjectNode later) {
+        later.forEachEntry((key, value) -> base.set(
+                key,
+                base.get(key) instanceof ObjectNode inner && value instanceof ObjectNode update
+                        ? overlay(inner, update)
+                        : value));
+        return base;
+    }
+
+    /** Roughly the bytes of memory that a tree takes. */
+    public static long weigh(JsonNode value) {
+        long bytes = 48 + (value instanceof StringNode text ? text.stringValue().length() : 0);
+        if (value.isContainer()) {
+            for (Map.Entry<String, JsonNode> field : value.properties()) {
+                bytes += weigh(field.getValue());
+            }
+            for (int i = 0; value.isArray() && i < value.size(); i++) {
+                bytes += weigh(value.get(i));
+            }
+        }
+        return bytes;
+    }
+
     /** Whether a value is NaN or an infinity. */
     public static boolean isNonFinite(JsonNode value) {
         return (value.isDouble() || value.isFloat()) && !Double.isFinite(value.doubleValue());

@@ -36,7 +36,7 @@ final class Adoption {
         if (!found.get().needsReload()) {
             return layout;
         }
-        run.report("Stream '" + stream + "' is loaded afresh, because " + loss(found.get()) + ".", true);
+        run.report(stream, "Stream '" + stream + "' is loaded afresh, because " + loss(found.get()) + ".", true);
         new Tombstones(db, layout.root().name).clear();
         if (dropped.size() == layout.tables.size()) {
             registry.forget(layout);
@@ -110,7 +110,7 @@ final class Adoption {
                     + " that key; remove those, keep load_method at append, or " + startOver(layout) + ".");
         }
         db.index(layout.root().name, columns, true, "");
-        run.report("Table " + layout.root().name + ": its rows are now unique by " + keys + ".", false);
+        run.report(layout.stream, "Table " + layout.root().name + ": its rows are now unique by " + keys + ".", false);
     }
 
     /** Lets the user's types apply to stored columns. Changing a stored type could change values, so it is refused. */

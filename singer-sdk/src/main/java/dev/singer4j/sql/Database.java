@@ -36,25 +36,29 @@ final class Database implements AutoCloseable {
     private final Connection connection;
     private final BulkLoader loader;
     private final String begin;
+    private final boolean dryRun;
     private final Worker worker = new Worker("singer-database");
     private final Map<List<SqlColumn>, SqlTable> stages = new HashMap<>();
     private int temporaryTables;
     private boolean inTransaction;
 
-    private Database(Dialect dialect, Connection connection, String begin) throws SQLException {
+    private Database(Dialect dialect, Connection connection, String begin, boolean dryRun) throws SQLException {
+        this.dryRun = dryRun;
         this.dialect = dialect;
         this.connection = connection;
         this.loader = dialect.loader(connection);
         this.begin = begin;
     }
 
-    static Database forLoad(Dialect dialect) {
+    /** In a dry run a commit does nothing, so closing undoes everything. */
+    static Database forLoad(Dialect dialect, boolean dryRun) {
         return translate(
                 dialect,
                 () -> new Database(
                         dialect,
                         dialect.connectForLoad(),
-                        dialect.capabilities().begin()));
+                        dialect.capabilities().begin(),
+                        dryRun));
     }
 
     static Optional<Database> forReading(Dialect dialect) {
@@ -62,7 +66,7 @@ final class Database implements AutoCloseable {
             Optional<Connection> connection = dialect.connectForReading();
             return connection.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(new Database(dialect, connection.get(), "BEGIN"));
+                    : Optional.of(new Database(dialect, connection.get(), "BEGIN", false));
         });
     }
 
@@ -285,6 +289,9 @@ final class Database implements AutoCloseable {
     }
 
     void commit() {
+        if (dryRun) {
+            return;
+        }
         flushed(() -> {
             Jdbc.execute(connection, "COMMIT");
             return connection;

@@ -106,6 +106,7 @@ final class Evolution {
                             && db.widen(table.name, new SqlTable.SqlColumn(base.name, wider)))) {
                 if (stored) {
                     run.report(
+                            layout.stream,
                             "Table " + table.name + ": widened the column " + base.name + " from " + base.type + " to "
                                     + wider + ".",
                             false);
@@ -161,7 +162,7 @@ final class Evolution {
             List<Column> added = table.columns.subList(table.storedColumns, table.columns.size());
             if (table.storedColumns == 0) {
                 create(table);
-                run.report("Created the table " + table.name + ".", false);
+                run.report(layout.stream, "Created the table " + table.name + ".", false);
             } else if (!added.isEmpty()) {
                 added.forEach(column -> db.addColumn(table.name, column.sql()));
                 report(
@@ -201,14 +202,17 @@ final class Evolution {
                     .map(column -> column.name + " (" + column.type + ")")
                     .collect(joining(", "));
             run.report(
+                    layout.stream,
                     "Table " + table.name + ": added the column" + (added.size() == 1 ? " " : "s ") + list + ".",
                     false);
         }
     }
 
     private void reportVariant(Table table, Column variant) {
+        run.tally().variant(layout.stream, variant.name);
         Column base = table.slot(variant.path).columns.get(0);
         run.report(
+                layout.stream,
                 "Table " + table.name + ": added the column " + variant.name + " for values that do not fit "
                         + base.name + " (" + base.type + "), which is null in those rows.",
                 true);

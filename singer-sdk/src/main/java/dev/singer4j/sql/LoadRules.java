@@ -1,7 +1,6 @@
 package dev.singer4j.sql;
 
 import dev.singer4j.ConfigException;
-import dev.singer4j.config.Config;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StreamMarker;
@@ -9,6 +8,7 @@ import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Names;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
+import dev.singer4j.target.TargetContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** How one stream is to be loaded, from its settings and its SCHEMA. Field names are the source's.
  *
+ * @param refreshes whether an appended stream is replaced this once, because the user has it read afresh
  * @param skipsUnchangedRows whether the tap, when it resumes, leaves out rows by their cursor
  */
 record LoadRules(
@@ -29,12 +30,13 @@ record LoadRules(
         Contract contract,
         boolean snapshot,
         boolean skipsUnchangedRows,
+        boolean refreshes,
         ObjectNode hints) {
 
     /** Without a SCHEMA, a stream keeps the identity that its table has. */
-    static LoadRules of(Config config, StreamHeader header, Optional<Layout> stored) {
+    static LoadRules of(TargetContext context, StreamHeader header, Optional<Layout> stored) {
         ObjectNode hints = header.marker().map(StreamMarker::hints).orElseGet(Json::object);
-        StreamSettings settings = StreamSettings.of(config, header.name(), hints);
+        StreamSettings settings = StreamSettings.of(context.config(), header.name(), hints);
         Set<String> declared = header.schema()
                 .map(schema -> FieldType.parse(schema.schema()).fields().keySet())
                 .orElse(Set.of());
@@ -64,10 +66,13 @@ record LoadRules(
                         ? LoadMethod.MERGE
                         : snapshot ? LoadMethod.REPLACE : LoadMethod.APPEND;
         LoadMethod method = settings.find(LoadSettings.LOAD_METHOD).orElse(fallback);
+        boolean refreshes = method == LoadMethod.APPEND
+                && context.refreshed().test(header.bookmark())
+                && header.shard().isEmpty();
         LoadRules rules = new LoadRules(
                 settings,
-                method,
-                keys,
+                refreshes ? LoadMethod.REPLACE : method,
+                refreshes ? List.of() : keys,
                 mergeKey,
                 settings.find(LoadSettings.DEDUP_SORT).map(field),
                 Contract.of(settings),
@@ -76,6 +81,7 @@ record LoadRules(
                         && header.schema()
                                 .filter(schema -> !schema.bookmarkProperties().isEmpty())
                                 .isPresent(),
+                refreshes,
                 hints);
         rules.check(header);
         return rules;
@@ -86,6 +92,10 @@ record LoadRules(
         if (keys.isEmpty() && (method == LoadMethod.SCD2 || (method == LoadMethod.MERGE && mergeKey.isEmpty()))) {
             throw new ConfigException("Stream '" + header.name() + "' has no keys, which " + method.word()
                     + " needs; set " + own + "keys or " + own + "load_method.");
+        }
+        if (header.shard().isPresent() && (method == LoadMethod.REPLACE || !mergeKey.isEmpty())) {
+            throw new ConfigException("One shard has only a part of '" + header.name()
+                    + "', so it can replace neither the table nor a merge_key group; load that stream without shards.");
         }
         if (!mergeKey.isEmpty() && method == LoadMethod.APPEND) {
             throw new ConfigException("Stream '" + header.name() + "' has a merge_key, which append would ignore; set "

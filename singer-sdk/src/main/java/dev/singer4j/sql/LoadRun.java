@@ -2,6 +2,7 @@ package dev.singer4j.sql;
 
 import dev.singer4j.cli.Log;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.target.LoadTally;
 import dev.singer4j.target.TargetContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -19,7 +20,7 @@ final class LoadRun {
     long rejected;
 
     private final Database db;
-    private final TargetContext context;
+    final TargetContext context;
     private final List<String> changes = new ArrayList<>();
     private long lastId;
     private long lastMicros;
@@ -46,6 +47,10 @@ final class LoadRun {
         db.commit();
     }
 
+    LoadTally tally() {
+        return context.tally();
+    }
+
     Log log() {
         return context.log();
     }
@@ -68,7 +73,8 @@ final class LoadRun {
     }
 
     /** Logs a change to the tables, and keeps it for this run's row. */
-    void report(String change, boolean surprising) {
+    void report(String stream, String change, boolean surprising) {
+        tally().changed(stream, change);
         changes.add(change);
         if (surprising) {
             context.log().warn(change);

@@ -73,7 +73,7 @@ final class RecordWriter {
                 new TypeChoice(db.dialect()),
                 parts.hints(),
                 rules.settings().get(LoadSettings.MAX_NESTING));
-        shaper = new Shaper(layout, rules, evolution, parts.hints(), builder, this::writeOut);
+        shaper = new Shaper(layout, rules, evolution, parts.hints(), builder, this::writeOut, work.run.tally());
         keyedWriter = layout.identity == Layout.Identity.HISTORY
                 ? new HistoryWriter(db, layout, rules, work.run, retirement)
                 : new MergeWriter(db, layout, rules, work.run, retirement);
@@ -159,6 +159,9 @@ final class RecordWriter {
                 || (action != Change.Action.WRITE
                         && !record.hasNonNull(rules.dedupSort().get()))) {
             rejects.supersede(key);
+        }
+        if (action != Change.Action.WRITE) {
+            work.run.tally().deleted(layout.stream, 1);
         }
         boolean isNew = startedEmpty && seenKeys.add(key);
         if (isNew && action == Change.Action.WRITE) {

@@ -88,6 +88,7 @@ final class Rejects {
         firstReason = counts.isEmpty() ? message.place() + " " + reason : firstReason;
         counts.merge(action, 1L, Long::sum);
         run.rejected++;
+        run.tally().rejected(stream);
         return record.length() + 2 * reason.length();
     }
 

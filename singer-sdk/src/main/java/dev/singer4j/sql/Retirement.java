@@ -124,6 +124,7 @@ final class Retirement {
             count = remove ? remove(condition) : set(DELETED_AT, run.tick(), condition);
         }
         if (count > 0) {
+            run.tally().deleted(layout.stream, count);
             String verb = keepsHistory() ? "closed" : remove ? "removed" : "stamped " + DELETED_AT + " on";
             run.log()
                     .info("Table " + layout.root().name + ": " + verb + " " + count + (count == 1 ? " row" : " rows")

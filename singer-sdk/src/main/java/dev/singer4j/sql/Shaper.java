@@ -6,6 +6,7 @@ import dev.singer4j.DataException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.schema.FieldType;
+import dev.singer4j.target.LoadTally;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ final class Shaper {
     private static final int MAX_PASSES = 2 * Json.MAX_DEPTH;
 
     private final Layout layout;
+    private final LoadTally tally;
     private final LoadRules rules;
     private final Evolution evolution;
     private final TypeHints hints;
@@ -46,7 +48,9 @@ final class Shaper {
             Evolution evolution,
             TypeHints hints,
             RowBuilder builder,
-            Runnable writeOut) {
+            Runnable writeOut,
+            LoadTally tally) {
+        this.tally = tally;
         this.layout = layout;
         this.rules = rules;
         this.evolution = evolution;
@@ -109,6 +113,7 @@ final class Shaper {
     private Contract.Mode judge(Need need, String subject) {
         Contract.Verdict verdict = rules.contract().judge(need);
         if (verdict.mode() == Contract.Mode.FREEZE) {
+            tally.frozen(layout.stream);
             throw Contract.violation(subject, need, verdict);
         }
         return verdict.mode();

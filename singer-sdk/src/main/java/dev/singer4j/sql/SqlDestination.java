@@ -29,7 +29,7 @@ final class SqlDestination implements Destination {
         this.context = context;
         Database opened = null;
         try {
-            opened = Database.forLoad(dialect);
+            opened = Database.forLoad(dialect, context.dryRun());
             db = opened;
             work = new Workspace(db, context, replaying);
             initial = Bookkeeping.checkpoint(db, context.stateId());
@@ -112,6 +112,9 @@ final class SqlDestination implements Destination {
 
     @Override
     public void succeed() {
+        if (context.dryRun()) {
+            return;
+        }
         db.afterLoad(work.streams.stream()
                 .map(StreamLoad::layout)
                 .filter(Layout::exists)
@@ -123,6 +126,9 @@ final class SqlDestination implements Destination {
     @Override
     public void fail(String reason) {
         db.rollback();
+        if (context.dryRun()) {
+            return;
+        }
         try {
             lostStreams.forEach(stream -> Bookkeeping.forgetPositions(db, stream, work.run.id));
             work.run.markFailed(reason);

@@ -62,6 +62,11 @@ public abstract class SqlTarget extends Target {
     }
 
     @Override
+    public final boolean canDryRun() {
+        return true;
+    }
+
+    @Override
     protected final List<Flag> flags() {
         return Stream.concat(super.flags().stream(), Stream.of(REPLAY)).toList();
     }

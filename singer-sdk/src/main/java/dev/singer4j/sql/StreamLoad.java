@@ -1,5 +1,6 @@
 package dev.singer4j.sql;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.DataException;
 import dev.singer4j.ProtocolException;
 import dev.singer4j.protocol.Json;
@@ -9,6 +10,7 @@ import dev.singer4j.schema.FieldType;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
 import dev.singer4j.target.StreamSink;
+import dev.singer4j.target.TargetSettings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -57,9 +59,10 @@ final class StreamLoad implements StreamSink {
         if (found.filter(Registry.Found::needsReload).isPresent() && !work.replaying) {
             parts.rejects().supersedeEarlierLoads();
         }
-        header.tap().ifPresent(this::claim);
+        header.tap().ifPresent(tap -> claim(tap, header.shard()));
         refusedTable = !known && rules.contract().tables() != Contract.Mode.EVOLVE;
         if (refusedTable && rules.contract().tables() == Contract.Mode.FREEZE) {
+            work.run.tally().frozen(header.name());
             throw new DataException("Stream '" + header.name() + "' needs the new table " + layout.root().name
                     + ", but schema_contract has 'tables' frozen; relax it and run again, and nothing is skipped.");
         }
@@ -71,18 +74,31 @@ final class StreamLoad implements StreamSink {
     }
 
     private LoadRules rulesFor(StreamHeader header) {
-        return LoadRules.of(work.config, header, Optional.of(layout));
+        return LoadRules.of(work.run.context, header, Optional.of(layout));
     }
 
     private static FieldType declaredBy(StreamHeader header) {
         return header.schema().map(schema -> FieldType.parse(schema.schema())).orElse(FieldType.ANY);
     }
 
-    private void claim(String tap) {
-        if (hadRows && !layout.tap.isEmpty() && !layout.tap.equals(tap)) {
-            throw StreamHeader.sharedByTwoTaps(layout.stream, layout.tap, tap);
+    /** Notes whose rows these are: the tap's name and, for appended ones, the number of its shards. */
+    private void claim(String tap, Optional<String> shard) {
+        String owner = layout.tap.replaceFirst("/\\d+$", "");
+        if (hadRows && !owner.isEmpty() && !owner.equals(tap)) {
+            throw StreamHeader.sharedByTwoTaps(layout.stream, owner, tap);
         }
-        layout.tap = tap;
+        String claim =
+                tap + shard.map(share -> share.substring(share.indexOf('/'))).orElse("");
+        if (hadRows
+                && rules.method() == LoadMethod.APPEND
+                && !owner.isEmpty()
+                && !claim.equals(layout.tap)
+                && !work.config.get(TargetSettings.ALLOW_REPEATS)) {
+            throw new ConfigException("The rows of '" + layout.stream
+                    + "' were appended under another number of shards, so this run would repeat some; keep that number, or "
+                    + Adoption.startOver(layout) + ".");
+        }
+        layout.tap = claim;
         parts.evolution().touch();
     }
 
@@ -147,6 +163,8 @@ final class StreamLoad implements StreamSink {
                     "needs the new table " + layout.root().name);
         } else if (writer.write(message, received(message))) {
             loaded++;
+        } else {
+            work.run.tally().loaded(layout.stream, -1, false);
         }
     }
 
@@ -172,6 +190,7 @@ final class StreamLoad implements StreamSink {
 
     private void keep(RecordMessage message, String action, String reason) {
         OptionalLong version = received(message);
+        work.run.tally().loaded(layout.stream, -1, false);
         if (writer == null) {
             work.holding(
                     parts.rejects()
@@ -320,6 +339,7 @@ final class StreamLoad implements StreamSink {
             for (Column column : table.columns) {
                 if (column.declared && !nowDeclared.contains(column)) {
                     work.run.report(
+                            layout.stream,
                             "Table " + table.name + ": the tap no longer declares the column " + column.name
                                     + ", which is kept.",
                             true);
@@ -327,6 +347,11 @@ final class StreamLoad implements StreamSink {
                 column.declared = nowDeclared.contains(column);
             }
         }
+    }
+
+    @Override
+    public boolean tracksShards() {
+        return true;
     }
 
     @Override
@@ -342,7 +367,9 @@ final class StreamLoad implements StreamSink {
     @Override
     public LoadMethod usualMethod() {
         boolean chosen = rules.settings().find(LoadSettings.LOAD_METHOD).isPresent();
-        return rules.method() == LoadMethod.REPLACE && !chosen ? LoadMethod.APPEND : rules.method();
+        return rules.method() == LoadMethod.REPLACE && (!chosen || rules.refreshes())
+                ? LoadMethod.APPEND
+                : rules.method();
     }
 
     private boolean replacesGroups() {

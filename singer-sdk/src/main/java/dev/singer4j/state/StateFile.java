@@ -20,7 +20,11 @@ public final class StateFile {
      * of the command in {@code <(...)}.
      */
     public static ObjectNode read(Path file) {
-        byte[] bytes = JsonFiles.bytes(file, "state");
+        return parse(JsonFiles.bytes(file, "state"), file);
+    }
+
+    /** As {@link #read}, where {@code file} only names the bytes. */
+    public static ObjectNode parse(byte[] bytes, Path file) {
         JsonNode last = null;
         try (JsonParser parser = Json.parser(new ByteArrayInputStream(bytes))) {
             while (parser.nextToken() != null) {
@@ -39,9 +43,10 @@ public final class StateFile {
                 "The state file " + file + " must hold a JSON object, with an object under \"bookmarks\".");
     }
 
-    private static ObjectNode unwrap(JsonNode json) {
+    /** The bare state in any of those forms. */
+    public static ObjectNode unwrap(JsonNode json) {
         if (json.path("completed").isObject() || json.path("partial").isObject()) {
-            return overlay(unwrap(json.path("completed")), unwrap(json.path("partial")));
+            return Json.overlay(unwrap(json.path("completed")), unwrap(json.path("partial")));
         }
         if (json.path("type").stringValue("").equalsIgnoreCase("STATE") && json.has("value")) {
             return unwrap(json.get("value"));
@@ -49,14 +54,5 @@ public final class StateFile {
         return json.has("singer_state")
                 ? unwrap(json.get("singer_state"))
                 : json instanceof ObjectNode state ? state : Json.object();
-    }
-
-    private static ObjectNode overlay(ObjectNode base, ObjectNode later) {
-        later.forEachEntry((key, value) -> base.set(
-                key,
-                base.get(key) instanceof ObjectNode inner && value instanceof ObjectNode update
-                        ? overlay(inner, update)
-                        : value));
-        return base;
     }
 }

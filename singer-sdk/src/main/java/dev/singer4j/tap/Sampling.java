@@ -3,6 +3,7 @@ package dev.singer4j.tap;
 import dev.singer4j.catalog.Catalog;
 import dev.singer4j.catalog.CatalogEntry;
 import dev.singer4j.cli.Log;
+import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.schema.FieldType;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,12 +21,12 @@ final class Sampling {
 
     private Sampling() {}
 
-    static Catalog discover(List<TapStream> streams, TapContext context) {
+    static Catalog discover(List<TapStream> streams, Predicate<String> described, TapContext context) {
         return new Catalog(StreamPlan.of(streams, Optional.empty(), context).stream()
-                .map(StreamPlan::resolved)
+                .map(plan -> described.test(plan.id()) ? plan.resolved() : plan)
                 .map(plan -> CatalogEntry.discovered(
                         plan.id(),
-                        plan.schema().orElseGet(() -> infer(plan)),
+                        plan.schema().orElseGet(() -> described.test(plan.id()) ? infer(plan) : Json.object()),
                         plan.keys(),
                         plan.cursor(),
                         plan.resumable()))

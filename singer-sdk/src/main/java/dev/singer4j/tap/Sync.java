@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the selected streams in turn. One that fails does not stop the others. */
 final class Sync {
-    private static final String SHARD = "shard";
+    private static final String SHARD = StreamMarker.SHARD;
 
     private final String tap;
     private final TapContext context;

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -59,7 +60,9 @@ public abstract class Tap extends Connector {
         Config config = invocation.config();
         Log log = invocation.log();
         if (arguments.has(DISCOVER)) {
-            invocation.console().print(discover(config, log).toJson().toPrettyString());
+            invocation
+                    .console()
+                    .print(discover(config, stream -> true, log).toJson().toPrettyString());
             return;
         }
         Optional<Catalog> catalog = arguments.value(CATALOG).map(Path::of).map(Catalog::read);
@@ -81,11 +84,11 @@ public abstract class Tap extends Connector {
         }
     }
 
-    /** The catalog that {@code --discover} prints. */
-    public final Catalog discover(Config config, Log log) {
+    /** The catalog that {@code --discover} prints. A stream that is not {@code described} is listed without reading any of it. */
+    public final Catalog discover(Config config, Predicate<String> described, Log log) {
         TapContext context = new TapContext(config, log, Shard.WHOLE);
         try {
-            return Sampling.discover(streams(context), context);
+            return Sampling.discover(streams(context), described, context);
         } finally {
             context.close();
         }

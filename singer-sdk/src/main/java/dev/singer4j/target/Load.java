@@ -1,5 +1,6 @@
 package dev.singer4j.target;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.DataException;
 import dev.singer4j.ProtocolException;
 import dev.singer4j.cli.Progress;
@@ -35,6 +36,7 @@ final class Load {
         final Progress.Counter counter;
         boolean needsCoverage;
         boolean finished;
+        long tallied;
 
         @Nullable
         RecordValidator validator;
@@ -109,10 +111,14 @@ final class Load {
             }
         }
         if (endPromised) {
-            throw new ProtocolException(
-                    "The tap stopped early, so everything after the last stored state was rolled back; see the tap's log, and run again.");
+            throw stoppedEarly();
         }
         end(context.get(TargetSettings.TRUST_END_OF_INPUT));
+    }
+
+    static ProtocolException stoppedEarly() {
+        return new ProtocolException(
+                "The tap stopped early, so everything after the last stored state was rolled back; see the tap's log, and run again.");
     }
 
     private void write(RecordMessage record) {
@@ -153,6 +159,14 @@ final class Load {
     private OpenStream open(StreamHeader header) {
         OpenStream stream = new OpenStream(header);
         stream.described(header.schema());
+        checkShard(header, stream.sink);
+        if (stream.sink.hasRows()
+                && stream.sink.method() == LoadMethod.APPEND
+                && context.refreshed().test(header.bookmark())
+                && !context.get(TargetSettings.ALLOW_REPEATS)) {
+            throw new ConfigException("A full refresh of '" + header.name()
+                    + "' would append its rows a second time; remove them first, or set allow_repeats.");
+        }
         if (stream.sink.hasRows()) {
             header.tap().ifPresent(tap -> checkStartingPoint(tap, header, stream.sink.method()));
         }
@@ -166,6 +180,25 @@ final class Load {
         checkpoint = checkpoint.withStream(header, stream.sink);
         streams.put(header.name(), stream);
         return stream;
+    }
+
+    private void checkShard(StreamHeader header, StreamSink sink) {
+        Optional<String> owner = initial.state().path(StreamMarker.SHARD).stringValueOpt();
+        if (header.tap().isPresent()
+                && !owner.equals(header.shard())
+                && !initial.state().path(Bookmarks.KEY).isEmpty()) {
+            throw new ConfigException("The state_id '" + context.stateId() + "' belongs to "
+                    + owner.map(shard -> "shard " + shard).orElse("a run without shards")
+                    + "; give each shard a state_id of its own.");
+        }
+        if (header.shard().isPresent()
+                && !sink.tracksShards()
+                && sink.hasRows()
+                && initial.methodOf(header.name()).isEmpty()
+                && !context.get(TargetSettings.ALLOW_REPEATS)) {
+            throw new ConfigException("Stream '" + header.name()
+                    + "' already has rows that this shard might repeat; give each shard a destination of its own.");
+        }
     }
 
     private void checkStartingPoint(String tap, StreamHeader header, LoadMethod method) {
@@ -185,7 +218,7 @@ final class Load {
                             + "' from the stored bookmark, so appending would double or skip rows;"
                             + " run it with --state from this target's --print-state (also printed now), or set allow_repeats.");
         }
-        if (initial.methodOf(header.name()).isEmpty()) {
+        if (initial.methodOf(header.name()).isEmpty() && header.shard().isEmpty()) {
             context.log()
                     .warn("Stream '" + header.name() + "' already has rows, but none under the state_id '"
                             + context.stateId() + "', so this run may repeat them.");
@@ -230,6 +263,15 @@ final class Load {
             printed = resumable(new Checkpoint(state, checkpoint.streams()));
         }
         destination.commit(checkpoint, last);
+        streams.forEach((name, stream) -> {
+            context.tally()
+                    .loaded(
+                            name,
+                            stream.counter.count() - stream.tallied,
+                            stream.finished && stream.header.shard().isEmpty());
+            stream.tallied = stream.counter.count();
+        });
+        context.tally().commit();
         coverage.committed();
         pendingState = null;
         lastCommit = System.nanoTime();

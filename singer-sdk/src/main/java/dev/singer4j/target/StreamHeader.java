@@ -21,6 +21,11 @@ public record StreamHeader(String name, Optional<SchemaMessage> schema) {
         return marker().flatMap(StreamMarker::tap);
     }
 
+    /** The share, as {@code I/N}, unless the tap sends the whole stream. */
+    public Optional<String> shard() {
+        return marker().flatMap(StreamMarker::shard);
+    }
+
     /** Whether the tap says that it started from a bookmark. */
     public boolean resumed() {
         return marker().flatMap(StreamMarker::from).isPresent();

@@ -34,6 +34,11 @@ public interface StreamSink {
         return false;
     }
 
+    /** Whether it refuses to append under another number of shards than before, so that several may share it. */
+    default boolean tracksShards() {
+        return false;
+    }
+
     /** A later SCHEMA of this stream. */
     default void describe(SchemaMessage schema) {}
 

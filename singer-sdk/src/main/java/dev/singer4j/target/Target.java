@@ -1,5 +1,7 @@
 package dev.singer4j.target;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Connector;
 import dev.singer4j.cli.Flag;
@@ -41,6 +43,25 @@ public abstract class Target extends Connector {
      * before returning.
      */
     public abstract JsonNode storedState(TargetContext context);
+
+    /** Replaces the stored state. The rows stay as they are. */
+    public final void storeState(TargetContext context, JsonNode state) {
+        try (Destination destination = open(context)) {
+            reportingFailure(
+                    destination,
+                    context,
+                    () -> destination.commit(
+                            new Checkpoint(state, destination.checkpoint().streams()), true));
+        }
+    }
+
+    /** Whether the destination stores nothing when {@link TargetContext#dryRun} is set. */
+    public boolean canDryRun() {
+        return false;
+    }
+
+    /** Starts whatever takes long, such as loading a native library, while the tap starts. */
+    public void prepare() {}
 
     /** Whether the destination passes records on without looking at their values, so that they need not be parsed. */
     protected boolean copiesRecords() {
@@ -91,13 +112,20 @@ public abstract class Target extends Connector {
             context.log().warn("The input held no message, so nothing was loaded; see the tap's log.");
         }
         for (; first != null; first = source.next()) {
-            try (Destination destination = open(context)) {
-                Message opening = first;
-                reportingFailure(
-                        destination,
-                        context,
-                        () -> new Load(destination, context, committedStates).run(opening, source));
+            if (ShardTurns.startsShard(first) && !context.dryRun()) {
+                new ShardTurns(turn -> loadRun(context, requireNonNull(turn.next()), turn, committedStates))
+                        .run(first, source);
+            } else {
+                loadRun(context, first, source, committedStates);
             }
+        }
+    }
+
+    private void loadRun(
+            TargetContext context, Message first, MessageSource source, Consumer<JsonNode> committedStates) {
+        try (Destination destination = open(context)) {
+            reportingFailure(
+                    destination, context, () -> new Load(destination, context, committedStates).run(first, source));
         }
     }
 

@@ -4,14 +4,32 @@ import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.internal.PrivateFolder;
 import dev.singer4j.internal.Threads;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
-/** What a destination is opened with. */
-public record TargetContext(Config config, Log log, Clock clock) {
+/**
+ * What a destination is opened with.
+ *
+ * @param dryRun whether to roll everything back, where the target {@link Target#canDryRun}
+ * @param refreshed says of a stream, by the key of its bookmark, whether the user has it read afresh
+ */
+public record TargetContext(
+        Config config, Log log, Clock clock, LoadTally tally, boolean dryRun, Predicate<String> refreshed) {
+
+    public TargetContext(Config config, Log log, Clock clock) {
+        this(config, log, clock, new LoadTally(), false, stream -> false);
+    }
+
+    /** The file to open for a database. A dry run leaves none behind where there was none. */
+    public Path databaseFile(Path file) {
+        return dryRun && !Files.exists(file) ? new PrivateFolder().resolve(String.valueOf(file.getFileName())) : file;
+    }
 
     public <T> T get(Setting<T> setting) {
         return config.get(setting);

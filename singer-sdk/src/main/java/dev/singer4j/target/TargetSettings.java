@@ -12,7 +12,7 @@ public final class TargetSettings {
                     "lock_timeout", "Seconds to wait for another load, or another writer, to finish.", 0, 86_400)
             .withDefault(60);
 
-    static final Setting<Boolean> ALLOW_REPEATS = Setting.flag(
+    public static final Setting<Boolean> ALLOW_REPEATS = Setting.flag(
                     "allow_repeats", "Append even if the tap did not start from the stored bookmark.")
             .withDefault(false);
 

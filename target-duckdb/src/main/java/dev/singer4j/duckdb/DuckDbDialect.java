@@ -44,7 +44,7 @@ final class DuckDbDialect implements Dialect {
 
     DuckDbDialect(TargetContext context) {
         this.context = context;
-        file = context.get(DuckDbTarget.PATH);
+        file = context.databaseFile(context.get(DuckDbTarget.PATH));
         schema = context.get(DuckDbTarget.SCHEMA);
     }
 

@@ -52,6 +52,11 @@ public final class DuckDbTarget extends SqlTarget {
     }
 
     @Override
+    public void prepare() {
+        DuckDbDialect.loadInBackground();
+    }
+
+    @Override
     protected Dialect dialect(TargetContext context) {
         return new DuckDbDialect(context);
     }

@@ -66,7 +66,9 @@ final class PostgresDialect implements Dialect {
             // CREATE SCHEMA IF NOT EXISTS would need the right to create one even where it exists.
             if (Jdbc.texts(connection, "SELECT 1 FROM pg_namespace WHERE nspname = ?", schema)
                     .isEmpty()) {
-                Jdbc.execute(connection, "CREATE SCHEMA " + SqlTable.quote(schema));
+                // In a dry run this starts the one transaction, which is rolled back.
+                Jdbc.execute(
+                        connection, (context.dryRun() ? "BEGIN; " : "") + "CREATE SCHEMA " + SqlTable.quote(schema));
             }
             Jdbc.execute(
                     connection,

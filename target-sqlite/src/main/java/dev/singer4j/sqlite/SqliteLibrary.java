@@ -6,10 +6,10 @@ import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
 
 /** Loads SQLite's native library from the distribution's cache. The driver would unpack it anew at every start. */
-final class SqliteLibrary {
+public final class SqliteLibrary {
     private SqliteLibrary() {}
 
-    static void loadInBackground() {
+    public static void loadInBackground() {
         Thread thread = new Thread(() -> {
             try {
                 load();
@@ -21,7 +21,7 @@ final class SqliteLibrary {
         thread.start();
     }
 
-    static synchronized void load() throws SQLException {
+    public static synchronized void load() throws SQLException {
         NativeCache.unpack(
                         SQLiteJDBCLoader.class,
                         "sqlite-" + SQLiteJDBCLoader.getVersion(),

@@ -25,8 +25,13 @@ public final class SqliteTarget extends SqlTarget {
     }
 
     @Override
+    public void prepare() {
+        SqliteLibrary.loadInBackground();
+    }
+
+    @Override
     protected Dialect dialect(TargetContext context) {
-        return new SqliteDialect(context.get(DATABASE), context);
+        return new SqliteDialect(context.databaseFile(context.get(DATABASE)), context);
     }
 
     /** As the MeltanoLabs target does, so that its configs name the same file. */

@@ -1,0 +1,74 @@
+package dev.singer4j.runner;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.singer4j.cli.Log;
+import dev.singer4j.pipeline.RunReport;
+import dev.singer4j.protocol.Json;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.RequestBody;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Tells a Slack-compatible webhook of a failure, drift or rejects. A quiet run sends nothing. */
+final class Webhook {
+    private static final int MAX_LINES = 20;
+
+    private Webhook() {}
+
+    static void notify(String url, Job job, RunReport report, JsonNode streams, Log log) {
+        List<String> lines = Stream.of(
+                        report.error().stream(),
+                        PastRun.drift(streams),
+                        report.streams().stream()
+                                .filter(stream -> stream.rejected() > 0)
+                                .map(stream -> "Stream '" + stream.stream() + "' has " + stream.rejected()
+                                        + " rejected records in _singer_rejects."))
+                .flatMap(Function.identity())
+                .toList();
+        if (lines.isEmpty()) {
+            return;
+        }
+        String text = "The pipeline " + job.label()
+                + (job.environment().isEmpty() ? "" : " (" + job.environment() + ")")
+                + (report.succeeded() ? " succeeded, with changes.\n" : " failed.\n")
+                + lines.stream().limit(MAX_LINES).collect(joining("\n"))
+                + (lines.size() > MAX_LINES ? "\nsinger runs --json has " + (lines.size() - MAX_LINES) + " more." : "");
+        log.hide(url);
+        // Slack reads <...> as a link or a mention.
+        post(
+                url,
+                Json.object()
+                        .put(
+                                "text",
+                                log.mask(text)
+                                        .replace("&", "&amp;")
+                                        .replace("<", "&lt;")
+                                        .replace(">", "&gt;")),
+                log);
+    }
+
+    private static void post(String url, ObjectNode message, Log log) {
+        OkHttpClient http = new OkHttpClient.Builder()
+                .callTimeout(Duration.ofSeconds(10))
+                .followRedirects(false)
+                .build();
+        try (okhttp3.Response answer = http.newCall(new okhttp3.Request.Builder()
+                        .url(url)
+                        .post(RequestBody.create(Json.bytes(message), MediaType.get("application/json")))
+                        .build())
+                .execute()) {
+            if (!answer.isSuccessful()) {
+                log.warn("The webhook answered HTTP " + answer.code() + ", so nobody was told.");
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            log.warn("The webhook could not be reached (" + e.getClass().getSimpleName() + "), so nobody was told.");
+        }
+    }
+}

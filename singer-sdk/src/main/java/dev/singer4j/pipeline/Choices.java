@@ -1,0 +1,194 @@
+package dev.singer4j.pipeline;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.catalog.Catalog;
+import dev.singer4j.catalog.CatalogEntry;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.FieldType;
+import dev.singer4j.schema.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a user selects from a catalog, and overrides in it, by Meltano's patterns. */
+final class Choices {
+    private static final List<String> METADATA_KEYS = List.of(
+            "replication-key",
+            "replication-method",
+            "table-key-properties",
+            "view-key-properties",
+            "selected",
+            "inclusion",
+            "selected-by-default");
+
+    /** A pattern as it applies to one stream. {@code field} is a glob for a dotted path. */
+    private record Match(String pattern, boolean excludes, String field) {
+        boolean isWholeStream() {
+            return field.equals("*");
+        }
+    }
+
+    private final List<String> select;
+    private final ObjectNode metadata;
+
+    Choices(List<String> select, ObjectNode metadata) {
+        this.select = select.stream().allMatch(pattern -> pattern.startsWith("!"))
+                ? Stream.concat(Stream.of("*.*"), select.stream()).toList()
+                : select;
+        this.metadata = metadata;
+    }
+
+    boolean isEverything() {
+        return select.equals(List.of("*.*")) && metadata.isEmpty();
+    }
+
+    /** A stream's name may hold dots, so a pattern is cut at the first dot that leaves a match. */
+    private List<Match> matches(String stream) {
+        List<Match> matches = new ArrayList<>();
+        for (String pattern : select) {
+            String text = pattern.replaceFirst("^!", "") + ".";
+            IntStream.range(0, text.length())
+                    .filter(i -> text.charAt(i) == '.' && Names.matches(text.substring(0, i), stream))
+                    .findFirst()
+                    .ifPresent(i -> matches.add(new Match(
+                            pattern,
+                            pattern.startsWith("!"),
+                            i == text.length() - 1 ? "*" : text.substring(i + 1, text.length() - 1))));
+        }
+        return matches;
+    }
+
+    private static boolean isSelected(List<Match> matches) {
+        return matches.stream().anyMatch(match -> !match.excludes())
+                && matches.stream().noneMatch(match -> match.excludes() && match.isWholeStream());
+    }
+
+    /** Whether choosing from a stream takes its fields, which may be costly to discover. */
+    boolean needsFields(String stream) {
+        return isSelected(matches(stream)) && !matches(stream).stream().allMatch(Match::isWholeStream);
+    }
+
+    /** Refuses a pattern that matches nothing: a misspelt exclusion would let a field through. */
+    Catalog apply(Catalog catalog) {
+        Set<String> unused = new LinkedHashSet<>(select);
+        unused.remove("*.*");
+        Catalog chosen = catalog.map(entry -> choose(override(entry), unused));
+        List<String> ids = catalog.entries().stream().map(CatalogEntry::id).toList();
+        if (!unused.isEmpty()) {
+            throw new ConfigException(
+                    "Setting 'select' has the pattern '" + unused.iterator().next()
+                            + "', which matches nothing; singer discover lists the streams and fields.");
+        }
+        metadata.propertyNames().stream()
+                .filter(pattern -> ids.stream().noneMatch(id -> Names.matches(pattern, id)))
+                .findFirst()
+                .ifPresent(pattern -> {
+                    throw new ConfigException("Setting 'metadata." + pattern + "' matches no stream; they are "
+                            + String.join(", ", ids) + ".");
+                });
+        return chosen;
+    }
+
+    private CatalogEntry override(CatalogEntry entry) {
+        Map<List<String>, ObjectNode> changes = new LinkedHashMap<>();
+        metadata.forEachEntry((pattern, given) -> {
+            if (Names.matches(pattern, entry.id())) {
+                given.forEachEntry((key, value) -> {
+                    if (value instanceof ObjectNode ofField) {
+                        changes.computeIfAbsent(List.of("properties", key), breadcrumb -> Json.object())
+                                .setAll(ofField);
+                    } else {
+                        String dashed = key.replace('_', '-').replaceFirst("^key-properties$", "table-key-properties");
+                        changes.computeIfAbsent(List.of(), breadcrumb -> Json.object())
+                                .set(METADATA_KEYS.contains(dashed) ? dashed : key, value);
+                    }
+                });
+            }
+        });
+        ObjectNode root = changes.getOrDefault(List.of(), Json.object());
+        if (root.has("replication-key") && !root.has("replication-method")) {
+            root.put("replication-method", "INCREMENTAL");
+        }
+        return changes.isEmpty() ? entry : entry.withMetadata(changes);
+    }
+
+    private CatalogEntry choose(CatalogEntry entry, Set<String> unused) {
+        List<Match> matches = matches(entry.id()).isEmpty() ? matches(entry.name()) : matches(entry.id());
+        boolean selected = isSelected(matches) && !metadataDeselects(entry);
+        matches.stream()
+                .filter(match -> match.isWholeStream() || !selected)
+                .forEach(match -> unused.remove(match.pattern()));
+        Map<List<String>, ObjectNode> changes = new LinkedHashMap<>();
+        if (selected) {
+            FieldChoice choice = new FieldChoice(entry, matches, unused, changes);
+            choice.visit(
+                    entry.schema().map(FieldType::parse).orElse(FieldType.ANY),
+                    List.of(),
+                    "",
+                    matches.stream().anyMatch(match -> !match.excludes() && match.isWholeStream()));
+        }
+        return entry.withSelected(selected).withMetadata(changes);
+    }
+
+    private boolean metadataDeselects(CatalogEntry entry) {
+        return metadata.propertyStream()
+                .anyMatch(rule -> Names.matches(rule.getKey(), entry.id())
+                        && !rule.getValue().path("selected").booleanValue(true));
+    }
+
+    /** Chooses among one stream's fields, at every depth. */
+    private record FieldChoice(
+            CatalogEntry entry, List<Match> matches, Set<String> unused, Map<List<String>, ObjectNode> changes) {
+
+        /** Returns whether any field of the type is selected. */
+        boolean visit(FieldType type, List<String> breadcrumb, String prefix, boolean inherited) {
+            boolean any = false;
+            for (Map.Entry<String, FieldType> field :
+                    (type.items() == null ? type : type.items()).fields().entrySet()) {
+                String path = prefix + field.getKey();
+                List<String> inner = Stream.of(
+                                breadcrumb,
+                                type.items() == null ? List.<String>of() : List.of("items"),
+                                List.of("properties", field.getKey()))
+                        .flatMap(List::stream)
+                        .toList();
+                List<Match> own = matches.stream()
+                        .filter(match -> !match.isWholeStream() && Names.matches(match.field(), path))
+                        .toList();
+                own.forEach(match -> unused.remove(match.pattern()));
+                Optional<Match> exclusion = own.stream().filter(Match::excludes).findFirst();
+                boolean included = inherited || own.stream().anyMatch(match -> !match.excludes());
+                boolean needed = isNeeded(inner, path);
+                if (needed && exclusion.isPresent()) {
+                    throw new ConfigException("Setting 'select' has the pattern '"
+                            + exclusion.get().pattern() + "', but '" + entry.id() + "' cannot do without '" + path
+                            + "'; hash or drop it with stream_maps.");
+                }
+                boolean selected =
+                        (visit(field.getValue(), inner, path + ".", included || needed) || included || needed)
+                                && exclusion.isEmpty();
+                if (!selected
+                        || (breadcrumb.isEmpty()
+                                && entry.metadata(inner).path("selected").booleanValue(true)
+                                && !entry.metadata(inner).isMissingNode())) {
+                    changes.put(inner, Json.object().put("selected", selected));
+                }
+                any |= selected;
+            }
+            return any;
+        }
+
+        private boolean isNeeded(List<String> breadcrumb, String path) {
+            return entry.metadata(breadcrumb).path("inclusion").stringValue("").equals("automatic")
+                    || entry.keys().orElse(List.of()).contains(path)
+                    || entry.replicationKey().equals(Optional.of(path));
+        }
+    }
+}

@@ -1,0 +1,234 @@
+package dev.singer4j.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.ExternalException;
+import dev.singer4j.catalog.Catalog;
+import dev.singer4j.cli.Log;
+import dev.singer4j.internal.Cleanup;
+import dev.singer4j.internal.Threads;
+import dev.singer4j.protocol.Json;
+import dev.singer4j.state.Bookmarks;
+import dev.singer4j.target.LoadTally;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** One run of a pipeline, with all its tries. It works on a thread of its own, so that nothing can keep it past its limit. */
+final class Run {
+    /** How long a side that has been told to stop is waited for. Whatever it has not committed is lost in any case. */
+    private static final Duration GRACE = Duration.ofSeconds(8);
+
+    private static final int LONGEST_RETRY_WAIT_SECONDS = 60;
+
+    private final Pipeline pipeline;
+    private final Log log;
+    private final Stop stop = new Stop();
+    private final LoadTally tally = new LoadTally();
+    private final Meter meter;
+    private final Set<String> without = new LinkedHashSet<>();
+    private final List<Throwable> failures = new CopyOnWriteArrayList<>();
+    private Optional<Catalog> catalog = Optional.empty();
+    private boolean discovered;
+    private volatile JsonNode storedState = Json.object();
+
+    Run(Pipeline pipeline) {
+        this.pipeline = pipeline;
+        this.log = pipeline.log;
+        meter = new Meter(log);
+        pipeline.hideSecrets();
+    }
+
+    RunReport execute(Consumer<RunReport> keeper) {
+        Instant start = Instant.now();
+        CountDownLatch kept = new CountDownLatch(1);
+        Cleanup onSignal = Cleanup.atExit(() -> {
+            if (kept.getCount() > 0) {
+                stop.request("Stopped by a signal, so everything after the last stored state was rolled back.");
+                Threads.await(() -> kept.await(2 * GRACE.toSeconds(), TimeUnit.SECONDS));
+            }
+        });
+        try {
+            awaitTries();
+            RunReport report = report(start);
+            keeper.accept(report);
+            return report;
+        } finally {
+            kept.countDown();
+            onSignal.close();
+        }
+    }
+
+    Optional<Throwable> failure() {
+        return failures.stream().findFirst();
+    }
+
+    private void awaitTries() {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        Thread worker = Threads.start("singer-run", () -> {
+            try {
+                tryUntilSettled();
+            } finally {
+                done.complete(null);
+            }
+        });
+        CompletableFuture<Object> over = CompletableFuture.anyOf(done, stop.whenRequested());
+        try {
+            over.get(pipeline.timeLimit.map(Duration::toMillis).orElse(Long.MAX_VALUE), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            stop.request("The time limit of " + pipeline.timeLimit.orElseThrow().toSeconds()
+                    + " s has passed, so everything after the last stored state was rolled back.");
+        } catch (InterruptedException | ExecutionException e) {
+            stop.request("Interrupted, so everything after the last stored state was rolled back.");
+        }
+        Threads.join(worker, GRACE);
+        if (!done.isDone()) {
+            stop.reason().ifPresent(failures::add);
+        }
+    }
+
+    private void tryUntilSettled() {
+        for (int retried = 0; ; ) {
+            try {
+                tally.rollBack();
+                attempt();
+                return;
+            } catch (RuntimeException | Error e) {
+                log.stackTrace(e);
+                Optional<String> frozen = tally.frozen().map(this::sourceOf).filter(without::add);
+                boolean retrying = frozen.isEmpty() && e instanceof ExternalException && retried < pipeline.retries;
+                if (stop.reason().isPresent() || !retrying) {
+                    failures.add(stop.reason().isPresent() ? stop.reason().get() : e);
+                }
+                if (stop.reason().isPresent() || (!retrying && frozen.isEmpty())) {
+                    return;
+                }
+                long wait = retrying ? Math.min(LONGEST_RETRY_WAIT_SECONDS, 1L << Math.min(retried++, 10)) : 0;
+                log.warn(log.describe(e)
+                        + frozen.map(stream -> " Running again without '" + stream + "'.")
+                                .orElse(" Trying again in " + wait + " s."));
+                leaveOutFinishedStreams();
+                stop.whenRequested()
+                        .copy()
+                        .completeOnTimeout(null, wait, TimeUnit.SECONDS)
+                        .join();
+            }
+        }
+    }
+
+    private String sourceOf(String stream) {
+        return Optional.ofNullable(meter.streams().get(stream))
+                .map(read -> read.bookmarkKey)
+                .orElse(stream);
+    }
+
+    /** A stream without a cursor that has been stored whole would be appended a second time. */
+    private void leaveOutFinishedStreams() {
+        tally.committed().forEach((stream, counts) -> {
+            if (counts.finished() && !pipeline.dryRun) {
+                without.add(sourceOf(stream));
+            }
+        });
+    }
+
+    private Optional<Catalog> catalog() {
+        Choices choices = new Choices(pipeline.select, pipeline.metadata);
+        boolean wanted = !choices.isEverything() || !pipeline.maps.isEmpty();
+        if (!discovered) {
+            Optional<Catalog> found = wanted || pipeline.tap.needsCatalog()
+                    ? pipeline.tap.discover(choices::needsFields, log, stop)
+                    : Optional.empty();
+            if (found.isEmpty() && !choices.isEverything()) {
+                throw new ConfigException(
+                        "The tap has no discovery, so select and metadata cannot be applied; use stream_maps.");
+            }
+            found.ifPresent(all -> pipeline.maps.checkStreams(all.entries().stream()
+                    .flatMap(entry -> Stream.of(entry.id(), entry.name()))
+                    .toList()));
+            catalog = found.map(choices::apply)
+                    .map(all ->
+                            all.map(entry -> pipeline.maps.drops(entry.name()) && pipeline.tap instanceof EmbeddedTap
+                                    ? entry.withSelected(false)
+                                    : entry));
+            discovered = true;
+        }
+        return catalog;
+    }
+
+    private void attempt() {
+        stop.reason().ifPresent(reason -> {
+            throw reason;
+        });
+        storedState = pipeline.target.state(pipeline.stateId(), log);
+        JsonNode start = pipeline.refreshed
+                .map(streams -> Pipeline.without(storedState, streams))
+                .orElse(storedState);
+        TapSide.Order reading = new TapSide.Order(catalog(), start, pipeline.shard, Set.copyOf(without));
+        TargetSide.Order loading = new TargetSide.Order(
+                pipeline.stateId(),
+                pipeline.dryRun,
+                stream -> pipeline.refreshed
+                        .filter(streams -> streams.isEmpty() || streams.contains(stream))
+                        .isPresent(),
+                tally,
+                state -> storedState = state);
+        MessageQueue queue = new MessageQueue();
+        Stop tapStop = new Stop();
+        Thread tap = Threads.start("singer-tap", () -> {
+            try {
+                pipeline.tap.run(reading, pipeline.maps.before(meter.before(queue), log::warn), log, tapStop);
+                queue.end(null);
+            } catch (RuntimeException | Error e) {
+                queue.end(e);
+            }
+        });
+        Stop.Registration cancelling = stop.on(() -> queue.cancel(stop.reason().orElseThrow()));
+        try (cancelling) {
+            pipeline.target.load(loading, queue, log, stop);
+        } finally {
+            tapStop.request("The target has stopped.");
+            queue.cancel(tapStop.reason().orElseThrow());
+            Threads.join(tap, pipeline.tap instanceof CommandTap ? GRACE.dividedBy(2) : Duration.ofMillis(500));
+        }
+    }
+
+    private RunReport report(Instant start) {
+        Map<String, LoadTally.Counts> committed = tally.committed();
+        List<RunReport.StreamReport> streams = new ArrayList<>();
+        meter.streams().forEach((name, read) -> {
+            LoadTally.Counts counts = committed.getOrDefault(name, LoadTally.Counts.NONE);
+            String sketch = read.sketch == null ? "" : Base64.getEncoder().encodeToString(read.sketch.getState());
+            // The records of a BATCH do not pass the meter.
+            streams.add(new RunReport.StreamReport(
+                    name,
+                    Math.max(read.counter.count(), counts.loaded()),
+                    counts.loaded(),
+                    counts.deleted(),
+                    counts.rejected(),
+                    Bookmarks.of(storedState, read.bookmarkKey),
+                    counts.changes().stream().map(log::mask).toList(),
+                    counts.variants(),
+                    new RunReport.Keys(sketch, read.withoutKey)));
+        });
+        Optional<String> error = Optional.of(
+                        failures.stream().map(log::describe).distinct().collect(joining(" ")))
+                .filter(text -> !failures.isEmpty());
+        return new RunReport(pipeline.name, start, Duration.between(start, Instant.now()), error, List.copyOf(streams));
+    }
+}

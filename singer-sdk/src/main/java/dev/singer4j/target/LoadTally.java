@@ -1,0 +1,92 @@
+package dev.singer4j.target;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Counts what a load does to each stream. Only what has been committed can be read. Any thread may use it. */
+public final class LoadTally {
+
+    /**
+     * What has been done to one stream.
+     *
+     * @param changes the changes to its tables, as sentences
+     * @param variants the variant columns that were added
+     * @param finished whether all of it has been stored
+     */
+    public record Counts(
+            long loaded, long deleted, long rejected, List<String> changes, List<String> variants, boolean finished) {
+        public static final Counts NONE = new Counts(0, 0, 0, List.of(), List.of(), false);
+
+        Counts plus(Counts more) {
+            return new Counts(
+                    loaded + more.loaded,
+                    deleted + more.deleted,
+                    rejected + more.rejected,
+                    join(changes, more.changes),
+                    join(variants, more.variants),
+                    finished || more.finished);
+        }
+
+        private static List<String> join(List<String> first, List<String> second) {
+            return second.isEmpty()
+                    ? first
+                    : Stream.concat(first.stream(), second.stream()).toList();
+        }
+    }
+
+    private final Map<String, Counts> pending = new LinkedHashMap<>();
+    private final Map<String, Counts> committed = new LinkedHashMap<>();
+    private Optional<String> frozen = Optional.empty();
+
+    private synchronized void add(String stream, Counts more) {
+        pending.merge(stream, more, Counts::plus);
+    }
+
+    /** The count is negative for records that were received and then kept out. */
+    public void loaded(String stream, long records, boolean finished) {
+        add(stream, new Counts(records, 0, 0, List.of(), List.of(), finished));
+    }
+
+    public void deleted(String stream, long rows) {
+        add(stream, new Counts(0, rows, 0, List.of(), List.of(), false));
+    }
+
+    public void rejected(String stream) {
+        add(stream, new Counts(0, 0, 1, List.of(), List.of(), false));
+    }
+
+    public void changed(String stream, String sentence) {
+        add(stream, new Counts(0, 0, 0, List.of(sentence), List.of(), false));
+    }
+
+    public void variant(String stream, String column) {
+        add(stream, new Counts(0, 0, 0, List.of(), List.of(column), false));
+    }
+
+    /** A frozen contract is about to fail the load, because of this stream. */
+    public synchronized void frozen(String stream) {
+        frozen = Optional.of(stream);
+    }
+
+    public synchronized Optional<String> frozen() {
+        return frozen;
+    }
+
+    public synchronized void commit() {
+        pending.forEach((stream, counts) -> committed.merge(stream, counts, Counts::plus));
+        pending.clear();
+    }
+
+    /** Forgets what a failed load did after its last commit. */
+    public synchronized void rollBack() {
+        pending.clear();
+        frozen = Optional.empty();
+    }
+
+    public synchronized Map<String, Counts> committed() {
+        return new LinkedHashMap<>(committed);
+    }
+}
