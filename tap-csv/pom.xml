@@ -13,6 +13,7 @@
 
   <properties>
     <launcher.main>dev.singer4j.csv.CsvTap</launcher.main>
+    <aws.version>2.59.7</aws.version>
   </properties>
 
   <dependencies>
@@ -34,6 +35,22 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.mwiede</groupId>
+      <artifactId>jsch</artifactId>
+      <version>2.28.8</version>
+    </dependency>
+    <!-- Only Amazon's signer and profile reader: its S3 client is ten times the size, and can ask a metadata service. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>http-auth-aws</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>profiles</artifactId>
+      <version>${aws.version}</version>
     </dependency>
 
     <dependency>

@@ -67,6 +67,17 @@ class CsvTapIT {
     }
 
     @Test
+    void aLocalRunLoadsNoRemoteLibrary() throws IOException {
+        Executables.write(folder.resolve("a.csv"), "n\n" + "1\n".repeat(100));
+        configure("a.csv", "");
+        Executables.shell(folder, "SINGER_JAVA_OPTS=-Xlog:class+load:file=classes tap-csv --config tap.json")
+                .succeeded();
+        assertThat(Files.readString(folder.resolve("classes")))
+                .contains("csv.LocalStore")
+                .doesNotContain("com.jcraft", "software.amazon", "okhttp3", "csv.RemoteStore");
+    }
+
+    @Test
     void theSharedCasesGiveTheirResults() {
         assertThat(records(read("cases/bom.csv", "")).get(0).propertyNames()).containsExactly("id", "item");
         read("cases/cp1252.csv", "").failedNaming("cp1252.csv", "line 3", "'encoding'");

@@ -53,15 +53,20 @@ public final class CsvTap extends Tap {
                 .orElseThrow(() -> new ConfigException("Setting 'files' must list at least one entity and its path."));
         Map<String, List<Source>> entities = new LinkedHashMap<>();
         for (Config entry : entries) {
+            // The SDK knows neither of the secrets in a definition file nor of those in a URL.
+            entry.secrets().forEach(context.log()::hide);
+            entry.get(Source.PATH).password().ifPresent(context.log()::hide);
             entities.computeIfAbsent(entry.get(Source.ENTITY), name -> new ArrayList<>())
                     .add(new Source(entry, context.config()));
         }
         Notes notes = new Notes(context.log());
+        Stores stores = new Stores(context);
         return entities.entrySet().stream()
                 .<TapStream>map(entity -> new ResumableStream(entity.getKey()) {
                     @Override
                     protected Reading open(JsonNode bookmark) {
-                        return new EntityReading(entity.getKey(), entity.getValue(), bookmark, notes);
+                        return new EntityReading(
+                                entity.getKey(), entity.getValue(), bookmark, stores, context.shard(), notes);
                     }
                 })
                 .toList();

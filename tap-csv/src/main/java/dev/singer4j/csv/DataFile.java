@@ -1,22 +1,14 @@
 package dev.singer4j.csv;
 
-import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.channels.Channels;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
 import java.util.Locale;
-import java.util.Map;
 import java.util.zip.CRC32C;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
@@ -27,18 +19,8 @@ import org.apache.commons.io.input.BoundedInputStream;
  * A file as it was when it was listed. Whatever is added to it during the run is left for the next.
  *
  * @param name what the state calls it
- * @param changed when its content or its metadata last changed, which a copy cannot preserve
- * @param inode what stays the same when it is renamed, or 0
  */
-record DataFile(
-        Path path,
-        String name,
-        Source source,
-        FileFormat format,
-        long size,
-        Instant modified,
-        Instant changed,
-        long inode) {
+record DataFile(StoredFile stored, String name, Source source, FileFormat format, Stamp stamp) {
     /** Stands for bytes that are not valid in the encoding, so that they are noticed in the row that has them. */
     static final char BAD_BYTES = '\uFFFF';
 
@@ -47,32 +29,33 @@ record DataFile(
     /** The checksum of a file's first bytes, the lines in them, and whether they end with one. */
     record Prefix(long checksum, long lines, boolean endsLine) {}
 
-    static DataFile of(Path path, String name, Source source) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-        if (!attributes.isRegularFile()) {
-            throw new ConfigException(
-                    path + " is not a regular file, and the tap has to read it twice; save it first.");
+    static DataFile of(StoredFile stored, String name, Source source) throws IOException {
+        FileFormat format = source.find(Source.FORMAT)
+                .or(() -> FileFormat.of(stored.path()))
+                .orElse(FileFormat.CSV);
+        return new DataFile(stored, name, source, format, stored.stamp());
+    }
+
+    /** Only the file that this returns can be read. */
+    DataFile fetched() {
+        try {
+            StoredFile ready = stored.fetched();
+            return ready.equals(stored) ? this : of(ready, name, source);
+        } catch (IOException e) {
+            throw unreadable(e);
         }
-        Map<String, Object> unix =
-                path.getFileSystem().supportedFileAttributeViews().contains("unix")
-                        ? Files.readAttributes(path, "unix:ctime,ino")
-                        : Map.of();
-        FileTime changed = (FileTime) unix.getOrDefault("ctime", attributes.lastModifiedTime());
-        FileFormat format =
-                source.find(Source.FORMAT).or(() -> FileFormat.of(path)).orElse(FileFormat.CSV);
-        return new DataFile(
-                path,
-                name,
-                source,
-                format,
-                attributes.size(),
-                attributes.lastModifiedTime().toInstant(),
-                changed.toInstant(),
-                (Long) unix.getOrDefault("ino", 0L));
+    }
+
+    long size() {
+        return stamp.size();
+    }
+
+    long checksum() {
+        return prefix(size(), false).checksum();
     }
 
     private boolean isGzipped() {
-        return path.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+        return stored.path().toLowerCase(Locale.ROOT).endsWith(".gz");
     }
 
     /** Whether reading can start at the beginning of any line. */
@@ -80,16 +63,15 @@ record DataFile(
         return !isGzipped() && (format() == FileFormat.CSV || format() == FileFormat.JSONL);
     }
 
-    private InputStream stored(long offset, long end) throws IOException {
+    private InputStream range(long offset, long end) throws IOException {
         return BoundedInputStream.builder()
-                .setInputStream(
-                        Channels.newInputStream(Files.newByteChannel(path).position(offset)))
+                .setInputStream(stored.open(offset))
                 .setMaxCount(end - offset)
                 .get();
     }
 
     InputStream bytes() throws IOException {
-        return isGzipped() && size > 0 ? new GZIPInputStream(stored(0, size), BUFFER_BYTES) : stored(0, size);
+        return isGzipped() && size() > 0 ? new GZIPInputStream(range(0, size()), BUFFER_BYTES) : range(0, size());
     }
 
     /** The text from a byte offset on, in the encoding that the file's byte order mark or else the setting names. */
@@ -111,7 +93,7 @@ record DataFile(
                 .onMalformedInput(CodingErrorAction.REPLACE)
                 .onUnmappableCharacter(CodingErrorAction.REPLACE)
                 .replaceWith(String.valueOf(BAD_BYTES));
-        return new InputStreamReader(offset > 0 ? stored(offset, size) : start, decoder);
+        return new InputStreamReader(offset > 0 ? range(offset, size()) : start, decoder);
     }
 
     /** Lines are counted only if asked for, since that takes longer than the checksum. */
@@ -120,7 +102,7 @@ record DataFile(
         byte[] buffer = new byte[(int) Math.min(BUFFER_BYTES, length + 1)];
         long lines = 0;
         boolean endsLine = false;
-        try (InputStream in = stored(0, length)) {
+        try (InputStream in = range(0, length)) {
             for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
                 checksum.update(buffer, 0, count);
                 for (int i = 0; countLines && i < count; i++) {
@@ -135,11 +117,11 @@ record DataFile(
     }
 
     ExternalException unreadable(IOException cause) {
-        return ExternalException.of("read " + path, cause);
+        return ExternalException.of("read " + stored, cause);
     }
 
     @Override
     public String toString() {
-        return path.toString();
+        return stored.toString();
     }
 }

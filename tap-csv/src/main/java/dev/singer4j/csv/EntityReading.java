@@ -5,24 +5,30 @@ import dev.singer4j.DataException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.tap.ResumableStream;
+import dev.singer4j.tap.Shard;
 import dev.singer4j.tap.StreamDefinition;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** One run over an entity's files. */
 final class EntityReading implements ResumableStream.Reading, ResumableStream.Part {
     private final String entity;
     private final Notes notes;
     private final FileTracker tracker;
+    private final OtherShares others;
     private final EntitySchema schema;
     private final List<FileRead> reads = new ArrayList<>();
     private final StreamDefinition definition;
@@ -31,15 +37,22 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
     private ObjectNode bookmark = Json.object();
     private @Nullable FileRead current;
 
-    EntityReading(String entity, List<Source> sources, JsonNode bookmark, Notes notes) {
+    EntityReading(String entity, List<Source> sources, JsonNode bookmark, Stores stores, Shard shard, Notes notes) {
         this.entity = entity;
         this.notes = notes;
         tracker = new FileTracker(bookmark);
         schema = new EntitySchema(bookmark);
         boolean firstRun = !bookmark.has("files");
-        List<DataFile> files = find(sources, firstRun);
+        checkShardable(sources, shard);
+        List<DataFile> all = find(sources, stores, firstRun);
+        Map<Boolean, List<DataFile>> byOwner = all.stream()
+                .collect(Collectors.partitioningBy(
+                        file -> shard.isWhole() || shard.owns(entity, StringNode.valueOf(file.name()))));
+        List<DataFile> files = byOwner.getOrDefault(true, List.of());
+        others = new OtherShares(bookmark, byOwner.getOrDefault(false, List.of()));
         List<String> keys = keys(sources);
-        List<FileTracker.Pending> pending = tracker.pending(files, notes);
+        Moves moves = new Moves(!keys.isEmpty(), notes);
+        List<FileTracker.Pending> pending = tracker.pending(files, moves, notes);
         boolean startsOver = pending.stream()
                         .map(FileTracker.Pending::start)
                         .filter(FileStart::rewritten)
@@ -49,31 +62,44 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
         if (startsOver) {
             checkNothingIsGone(files);
             tracker.forgetAll();
-            pending = tracker.pending(files, notes);
+            pending = tracker.pending(files, moves, notes);
         }
         resumed = !firstRun && !startsOver;
-        pending.forEach(file -> survey(new FileRead(file.start(), file.checksum(), notes), keys));
+        survey(all, pending, keys, moves);
         schema.decide(entity, notes);
-        replaces = startsOver
-                || (firstRun
-                        && sources.stream()
-                                .allMatch(source ->
-                                        source.find(Source.ON_REWRITE).equals(Optional.of(Source.OnRewrite.REPLACE))));
+        replaces = startsOver || (firstRun && sources.stream().allMatch(EntityReading::replaces));
         definition = define(sources, keys);
     }
 
-    private List<DataFile> find(List<Source> sources, boolean firstRun) {
-        Map<Path, DataFile> files = new LinkedHashMap<>();
+    private void checkShardable(List<Source> sources, Shard shard) {
+        if (!shard.isWhole() && sources.stream().anyMatch(EntityReading::replaces)) {
+            throw new ConfigException("'on_rewrite': replace needs all files of '" + entity
+                    + "' in one run; leave out --shard, or set 'keys' instead.");
+        }
+    }
+
+    private static boolean replaces(Source source) {
+        return source.find(Source.ON_REWRITE).equals(Optional.of(Source.OnRewrite.REPLACE));
+    }
+
+    private List<DataFile> find(List<Source> sources, Stores stores, boolean firstRun) {
+        Map<String, DataFile> files = new LinkedHashMap<>();
+        Set<String> names = new HashSet<>();
         for (Source source : sources) {
-            List<DataFile> found = FileFinder.find(source, sources.size() > 1, notes);
-            String nothing = "The path " + source.entry().get(Source.PATH) + " of '" + entity + "' matches no file";
+            List<DataFile> found = FileFinder.find(source, stores.of(source), sources.size() > 1, notes);
+            String nothing = "The path " + source.location() + " of '" + entity + "' matches no file";
             if (found.isEmpty() && firstRun) {
                 throw new ConfigException(nothing + "; check it, and the folder that the tap is run from.");
             }
             if (found.isEmpty()) {
                 notes.warn(nothing + ".");
             }
-            found.forEach(file -> files.putIfAbsent(file.path().toAbsolutePath().normalize(), file));
+            for (DataFile file : found) {
+                if (files.putIfAbsent(file.stored().identity(), file) == null && !names.add(file.name())) {
+                    throw new ConfigException("'" + entity + "' has " + file
+                            + " at two endpoints, which its state cannot tell apart; make them two entities.");
+                }
+            }
         }
         return List.copyOf(files.values());
     }
@@ -96,7 +122,7 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
             throw new DataException(
                     change + ", and nothing says which are new; set 'keys', or set 'on_rewrite' to append or replace.");
         }
-        boolean all = choice.equals(Optional.of(Source.OnRewrite.REPLACE));
+        boolean all = replaces(file.source());
         notes.example(
                 "rewritten", change + ", so " + (all ? "all files of '" + entity + "' are" : "it is") + " read again.");
         return all;
@@ -111,13 +137,49 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
         }
     }
 
-    private void survey(FileRead read, List<String> keys) {
-        try {
-            read.survey(schema, keys);
-        } catch (IOException e) {
-            throw read.file().unreadable(e);
+    /** Other shards' files count too, and in the same order, so that the types are those of a run without shards. */
+    private void survey(List<DataFile> all, List<FileTracker.Pending> pending, List<String> keys, Moves moves) {
+        Map<String, FileTracker.Pending> own = new HashMap<>();
+        pending.forEach(file -> own.put(file.name(), file));
+        for (DataFile file : all) {
+            try {
+                FileTracker.Pending mine = own.get(file.name());
+                if (mine != null) {
+                    surveyOwn(mine, keys, moves);
+                } else if (others.hasChanged(file)) {
+                    surveyOther(file, keys, moves);
+                }
+            } catch (IOException e) {
+                throw file.unreadable(e);
+            }
+        }
+    }
+
+    private void surveyOwn(FileTracker.Pending file, List<String> keys, Moves moves) throws IOException {
+        FileRead read = new FileRead(file.start(), file.checksum(), notes);
+        if (read.survey(schema, keys) && file.start().mark().rows() == 0) {
+            others.formerName(read.file()).ifPresent(name -> moves.crossedShards(read.file(), name));
         }
         reads.add(read);
+    }
+
+    private void surveyOther(DataFile listed, List<String> keys, Moves moves) throws IOException {
+        boolean infers = listed.source().get(Source.INFER_TYPES);
+        boolean suspect = tracker.unclaimed().mayMatch(listed);
+        if (!infers && !suspect) {
+            return;
+        }
+        DataFile file = listed.fetched();
+        ParsedFile parsed = new ParsedFile(file, notes);
+        if (suspect) {
+            tracker.unclaimed()
+                    .match(parsed, file.checksum())
+                    .ifPresent(match -> moves.crossedShards(file, match.name()));
+        }
+        if (infers) {
+            new FileRead(FileStart.of(parsed, FileMark.START), 0, notes).survey(schema, keys);
+        }
+        file.stored().release();
     }
 
     private StreamDefinition define(List<Source> sources, List<String> keys) {
@@ -132,6 +194,7 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
             }
         }
         StreamDefinition plain = StreamDefinition.named(entity)
+                .shardsItself()
                 .keys(keys.stream().map(schema::spelling).toArray(String[]::new))
                 .schema(FieldType.object(fields).withNullable(false).toSchema());
         // Rows that may be skipped could not be told from rows that are gone.
@@ -199,6 +262,7 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
         ObjectNode position = Json.object();
         schema.remember(position);
         tracker.remember(position);
+        others.remember(position);
         return () -> bookmark = position;
     }
 
@@ -209,6 +273,6 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
 
     @Override
     public int weight() {
-        return 10 * tracker.size();
+        return 10 * tracker.size() + 3 * others.size();
     }
 }

@@ -1,6 +1,5 @@
 package dev.singer4j.csv;
 
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -20,8 +19,8 @@ enum FileFormat {
         this.extensions = List.of(extensions);
     }
 
-    static Optional<FileFormat> of(Path file) {
-        String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    static Optional<FileFormat> of(String path) {
+        String name = path.substring(path.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
         String plain = name.endsWith(".gz") ? name.substring(0, name.length() - 3) : name;
         return Arrays.stream(values())
                 .filter(format -> format.extensions.contains(plain.substring(plain.lastIndexOf('.') + 1)))

@@ -2,9 +2,6 @@ package dev.singer4j.csv;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.Json;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -19,23 +16,19 @@ import tools.jackson.databind.node.ObjectNode;
 record FileMark(long rows, long content, Optional<Whole> whole) {
     static final FileMark START = new FileMark(0, 0, Optional.empty());
 
-    /** File times are coarse, so one this recent may stay the same through a further change. */
-    private static final Duration SETTLING_TIME = Duration.ofSeconds(2);
-
-    /** The times are in microseconds, and {@code changed} is 0 if it was too recent to rely on. */
+    /** {@code modified} is in microseconds, and {@code changed} is the {@link Stamp#version}. */
     record Whole(long size, long checksum, long modified, long changed, long inode) {
         static Whole of(DataFile file, long checksum) {
-            boolean settled = file.changed().isBefore(Instant.now().minus(SETTLING_TIME));
-            return new Whole(
-                    file.size(), checksum, micros(file.modified()), settled ? micros(file.changed()) : 0, file.inode());
+            Stamp stamp = file.stamp();
+            return new Whole(stamp.size(), checksum, stamp.modifiedMicros(), stamp.version(), stamp.inode());
         }
 
         boolean isUntouched(DataFile file) {
-            return size == file.size() && modified == micros(file.modified()) && changed == micros(file.changed());
-        }
-
-        static long micros(Instant time) {
-            return ChronoUnit.MICROS.between(Instant.EPOCH, time);
+            Stamp stamp = file.stamp();
+            return size == stamp.size()
+                    && modified == stamp.modifiedMicros()
+                    && changed == stamp.version()
+                    && changed != 0;
         }
     }
 

@@ -73,8 +73,8 @@ final class FileRead {
         return new FileMark(rows, content, finished ? Optional.of(whole) : Optional.empty());
     }
 
-    /** The first pass. A bad row fails here, before any record of the entity has been sent. */
-    void survey(EntitySchema schema, List<String> keys) throws IOException {
+    /** The first pass, which tells whether there are rows. A bad one fails here, before any record of the entity is sent. */
+    boolean survey(EntitySchema schema, List<String> keys) throws IOException {
         TableLayout layout = start.parsed().layout;
         Map<String, Kind> wanted = new HashMap<>();
         file.source()
@@ -88,8 +88,10 @@ final class FileRead {
         }
         checkKeys(keys, layout);
         Evidence[] evidence = uses.stream().map(use -> use.evidence).toArray(Evidence[]::new);
+        boolean hasRows = false;
         try (Rows source = start.newRows()) {
             for (Row row = source.next(); row != null; row = source.next()) {
+                hasRows = true;
                 if (row.fault() != null) {
                     failUnlessSkipping(row, row.fault());
                 } else if (row.json() != null) {
@@ -99,6 +101,7 @@ final class FileRead {
                 }
             }
         }
+        return hasRows;
     }
 
     private void survey(Row row, Evidence[] evidence) {
@@ -163,7 +166,8 @@ final class FileRead {
                             ? record.put("_sdc_source_file", file.toString())
                                     .put(
                                             "_sdc_source_file_mtime",
-                                            file.modified()
+                                            file.stamp()
+                                                    .modified()
                                                     .truncatedTo(ChronoUnit.MICROS)
                                                     .toString())
                                     .put("_sdc_source_lineno", rows)

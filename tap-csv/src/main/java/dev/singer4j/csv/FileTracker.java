@@ -22,6 +22,7 @@ final class FileTracker {
     }
 
     private final Map<String, FileMark> marks = new LinkedHashMap<>();
+    private Renames renames = new Renames(Map.of());
 
     /** Files that have gone stay in the bookmark, so that one which comes back is not read again. */
     FileTracker(JsonNode bookmark) {
@@ -54,14 +55,15 @@ final class FileTracker {
                 .toList();
     }
 
-    List<Pending> pending(List<DataFile> files, Notes notes) {
+    List<Pending> pending(List<DataFile> files, Moves moves, Notes notes) {
         List<Pending> pending = new ArrayList<>();
-        for (DataFile file : files) {
-            FileMark mark = marks.getOrDefault(file.name(), FileMark.START);
-            if (mark.whole().filter(whole -> whole.isUntouched(file)).isPresent()) {
+        for (DataFile listed : files) {
+            FileMark mark = marks.getOrDefault(listed.name(), FileMark.START);
+            if (mark.whole().filter(whole -> whole.isUntouched(listed)).isPresent()) {
                 continue;
             }
-            long checksum = file.prefix(file.size(), false).checksum();
+            DataFile file = listed.fetched();
+            long checksum = file.checksum();
             if (mark.whole()
                     .filter(whole -> whole.size() == file.size() && whole.checksum() == checksum)
                     .isPresent()) {
@@ -74,11 +76,16 @@ final class FileTracker {
                 throw file.unreadable(e);
             }
         }
-        return followRenames(pending, gone(files));
+        return followRenames(pending, gone(files), moves);
+    }
+
+    /** The marks that {@link #pending} found no file for. */
+    Renames unclaimed() {
+        return renames;
     }
 
     /** Lets a file that was moved, rotated or compressed take over the mark of the name that no longer holds its rows. */
-    private List<Pending> followRenames(List<Pending> pending, List<String> gone) {
+    private List<Pending> followRenames(List<Pending> pending, List<String> gone, Moves moves) {
         Map<String, FileMark> vacated = new LinkedHashMap<>();
         Stream.concat(
                         gone.stream(),
@@ -86,11 +93,11 @@ final class FileTracker {
                                 .filter(file -> file.start().rewritten())
                                 .map(Pending::name))
                 .forEach(name -> vacated.put(name, marks.get(name)));
-        Renames renames = new Renames(vacated);
+        renames = new Renames(vacated);
         List<Pending> followed = pending.stream()
                 .map(file -> file.start().mark().rows() > 0
                         ? file
-                        : renames.takeOver(file.start().parsed(), file.checksum())
+                        : renames.takeOver(file.start().parsed(), file.checksum(), moves)
                                 .map(start -> new Pending(start, file.checksum()))
                                 .orElse(file))
                 .toList();

@@ -5,6 +5,7 @@ import dev.singer4j.DataException;
 import dev.singer4j.SingerException;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -49,7 +50,12 @@ final class SheetRows implements Rows {
         this.file = file;
         decimalSeparator = file.source().find(Source.DECIMAL_SEPARATOR).orElse('.');
         try {
-            workbook = new ReadableWorkbook(file.path().toFile(), new ReadingOptions(true, false));
+            ReadingOptions options = new ReadingOptions(true, false);
+            Optional<Path> onDisk = file.stored().onDisk();
+            // The library reads either a file that has a name, or all the bytes into memory.
+            workbook = onDisk.isPresent()
+                    ? new ReadableWorkbook(onDisk.get().toFile(), options)
+                    : new ReadableWorkbook(file.stored().open(0), options);
         } catch (IOException | RuntimeException e) {
             throw notAWorkbook(e);
         }

@@ -4,7 +4,6 @@ import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
 import dev.singer4j.schema.Kind;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,6 +21,11 @@ record Source(Config entry, Config general) {
     enum OnRewrite {
         APPEND,
         REPLACE
+    }
+
+    enum OnMove {
+        SKIP,
+        APPEND
     }
 
     enum DateOrder {
@@ -62,8 +66,10 @@ record Source(Config entry, Config general) {
                     "entity", "The stream's name. Entries with one name make one stream.")
             .required()
             .map(Source::notEmpty);
-    static final Setting<Path> PATH =
-            Setting.path("path", "A file, a folder or a glob.").required();
+    static final Setting<Location> PATH = Setting.text(
+                    "path", "A file, a folder or a glob: local, `s3://BUCKET/KEY` or `sftp://USER@HOST/PATH`.")
+            .required()
+            .map(Location::parse);
     static final Setting<List<String>> KEYS = Setting.names("keys", "The columns that identify a row.");
 
     static final Setting<FileFormat> FORMAT =
@@ -90,6 +96,8 @@ record Source(Config entry, Config general) {
             .withDefault("fail");
     static final Setting<OnRewrite> ON_REWRITE =
             Setting.choice("on_rewrite", "What to do when rows that were read have changed.", OnRewrite.class);
+    static final Setting<OnMove> ON_MOVE = Setting.choice(
+            "on_move", "What to do with a file that may be one that was read under another name.", OnMove.class);
     static final Setting<Boolean> INFER_TYPES = Setting.flag(
                     "infer_types", "If false, cells stay as written, empty ones too.")
             .withDefault(true);
@@ -110,7 +118,7 @@ record Source(Config entry, Config general) {
             .withDefault(false);
 
     static final List<Setting<?>> OWN = List.of(ENTITY, PATH, KEYS);
-    static final List<Setting<?>> OPTIONS = List.of(
+    private static final List<Setting<?>> READING = List.of(
             FORMAT,
             ENCODING,
             DELIMITER,
@@ -122,6 +130,7 @@ record Source(Config entry, Config general) {
             HEADER_ROW,
             ON_BAD_ROW,
             ON_REWRITE,
+            ON_MOVE,
             INFER_TYPES,
             COLUMNS,
             NULL_VALUES,
@@ -131,6 +140,18 @@ record Source(Config entry, Config general) {
             // The Meltano tap's. A doubled quote is always a quote here, and a broken one is always a bad row.
             Setting.unsupported("doublequote", "", value -> true),
             Setting.unsupported("strict", "", value -> true));
+
+    static final List<Setting<?>> OPTIONS =
+            Stream.concat(READING.stream(), RemoteSettings.ALL.stream()).toList();
+
+    Location location() {
+        return entry.get(PATH);
+    }
+
+    /** For settings that stand in for each other: the entry if it gives any of them, or else the general settings. */
+    Config levelWith(Setting<?>... settings) {
+        return Stream.of(settings).anyMatch(setting -> entry.given(setting).isPresent()) ? entry : general;
+    }
 
     <T> Optional<T> find(Setting<T> setting) {
         return entry.given(setting).or(() -> general.find(setting));

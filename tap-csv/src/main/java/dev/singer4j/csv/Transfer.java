@@ -1,0 +1,117 @@
+package dev.singer4j.csv;
+
+import dev.singer4j.cli.Log;
+import dev.singer4j.internal.Threads;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.CRC32C;
+
+/** Downloads one file, so that the copy is all of one version of it however often the connection is cut. */
+final class Transfer {
+    private static final int MAX_VERSIONS = 5;
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    private final Server server;
+    private final Downloads downloads;
+    private final Log log;
+    private final String url;
+
+    Transfer(Server server, Downloads downloads, Log log, String url) {
+        this.server = server;
+        this.downloads = downloads;
+        this.log = log;
+        this.url = url;
+    }
+
+    /** Writes the next copy in the downloads, and returns the version that it is of. */
+    Server.Entry run(Server.Entry listed) throws IOException {
+        Server.Entry file = listed;
+        for (int versions = 0; versions < MAX_VERSIONS; versions++) {
+            file = settled(file);
+            try {
+                if (isWhole(file, copy(file, true))) {
+                    return file;
+                }
+            } catch (Server.Changed e) {
+                log.debug(url + " is no longer the file that was listed.");
+            }
+            log.info("Downloading " + url + " again, since it has changed.");
+            file = stat(file);
+        }
+        throw new IOException("it changed during each of " + MAX_VERSIONS + " downloads; run again when it is at rest");
+    }
+
+    /** A short wait lets the file's time show any further change, which saves a second download. */
+    private Server.Entry settled(Server.Entry file) throws IOException {
+        if (file.stamp().version() != 0) {
+            return file;
+        }
+        Duration wait = Duration.between(Instant.now(), file.stamp().modified().plus(Stamp.SETTLING_TIME));
+        if (!wait.isNegative() && wait.compareTo(Stamp.SETTLING_TIME) <= 0) {
+            Threads.sleep(wait.plusMillis(2));
+        }
+        return stat(file);
+    }
+
+    /** A file that is being added to never rests, but its first bytes come out the same twice. */
+    private boolean isWhole(Server.Entry file, long checksum) throws IOException {
+        if (server.holdsObjects()) {
+            return true;
+        }
+        Stamp before = file.stamp();
+        Stamp after = stat(file).stamp();
+        if (before.size() == after.size() && before.modified().equals(after.modified())) {
+            return before.version() != 0 || copy(file, false) == checksum;
+        }
+        return after.size() > before.size() && copy(file, false) == checksum;
+    }
+
+    private Server.Entry stat(Server.Entry file) throws IOException {
+        return new Retry(server, log)
+                .run(url, () -> server.stat(file.path()))
+                .orElseThrow(() -> new NoSuchFileException(url));
+    }
+
+    /** Returns the checksum of as many bytes as the entry has. A try goes on from where the last one was cut. */
+    private long copy(Server.Entry file, boolean keep) throws IOException {
+        long size = file.stamp().size();
+        CRC32C checksum = new CRC32C();
+        AtomicLong done = new AtomicLong();
+        byte[] buffer = new byte[(int) Math.min(BUFFER_BYTES, size)];
+        Retry retry = new Retry(server, log);
+        return size == 0
+                ? 0
+                : retry.run(url, () -> {
+                    if (done.get() < size) {
+                        try (InputStream in = server.read(file, done.get())) {
+                            while (done.get() < size) {
+                                int count = in.read(buffer, 0, (int) Math.min(buffer.length, size - done.get()));
+                                if (count < 0) {
+                                    break;
+                                }
+                                if (keep) {
+                                    downloads.write(done.get(), buffer, count);
+                                }
+                                checksum.update(buffer, 0, count);
+                                done.addAndGet(count);
+                                retry.madeProgress();
+                            }
+                        }
+                    }
+                    if (done.get() < size) {
+                        boolean same = server.stat(file.path())
+                                .filter(now -> now.stamp().size() == size)
+                                .isPresent();
+                        throw same
+                                ? new EOFException("it ended after " + done + " of " + size + " bytes")
+                                : new Server.Changed();
+                    }
+                    return checksum.getValue();
+                });
+    }
+}
