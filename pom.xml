@@ -27,8 +27,8 @@
     <module>target-duckdb</module>
     <module>target-postgres</module>
     <module>singer-cli</module>
-    <module>archetypes/tap</module>
-    <module>archetypes/target</module>
+    <module>archetypes/singer-tap-archetype</module>
+    <module>archetypes/singer-target-archetype</module>
     <module>conformance-tests</module>
     <module>distribution</module>
   </modules>

@@ -71,6 +71,13 @@ abstract class DatabaseContract {
     }
 
     @Nested
+    class Runner extends RunnerSuite {
+        Runner() {
+            super(DatabaseContract.this::open);
+        }
+    }
+
+    @Nested
     class State extends StateSuite {
         State() {
             super(DatabaseContract.this::open);

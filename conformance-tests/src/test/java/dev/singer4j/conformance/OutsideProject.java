@@ -22,9 +22,9 @@ final class OutsideProject {
             "conformance-tests",
             "conformance-tests",
             "singer-tap-archetype",
-            "archetypes/tap",
+            "archetypes/singer-tap-archetype",
             "singer-target-archetype",
-            "archetypes/target");
+            "archetypes/singer-target-archetype");
 
     private OutsideProject() {}
 

@@ -1,5 +1,6 @@
 package dev.singer4j.conformance;
 
+import dev.singer4j.config.Setting;
 import dev.singer4j.tap.Slice;
 import dev.singer4j.tap.StreamDefinition;
 import dev.singer4j.tap.Tap;
@@ -17,11 +18,15 @@ public final class SlowTap extends Tap {
     static final List<String> STREAMS =
             List.of("keyed_sorted", "keyless_sorted", "keyed_unsorted", "keyless_unsorted", "whole");
     private static final int ROWS = 120;
+    private static final Setting<Integer> ROW_MILLIS =
+            Setting.integer("row_millis", "The time that a row takes.", 0, 1000).withDefault(1);
+
+    private long rowMillis;
 
     record Row(int id, int day, List<String> tags) {}
 
     SlowTap() {
-        super("tap-slow", "For the crash tests.", List.of());
+        super("tap-slow", "For the crash tests.", List.of(ROW_MILLIS));
     }
 
     public static void main(String[] args) {
@@ -30,6 +35,7 @@ public final class SlowTap extends Tap {
 
     @Override
     protected List<TapStream> streams(TapContext context) {
+        rowMillis = context.get(ROW_MILLIS);
         return List.of(
                 TapStream.of(define("whole"), slice -> rows(IntStream.range(0, ROWS), 1)),
                 TapStream.of(
@@ -45,7 +51,7 @@ public final class SlowTap extends Tap {
         return StreamDefinition.named(name).schema(Row.class);
     }
 
-    private static TapStream unsorted(StreamDefinition definition, int copies) {
+    private TapStream unsorted(StreamDefinition definition, int copies) {
         return new TapStream(definition.cursor("day")) {
             @Override
             protected List<?> partitions() {
@@ -66,9 +72,9 @@ public final class SlowTap extends Tap {
         };
     }
 
-    private static Stream<Row> rows(IntStream numbers, int copies) {
+    private Stream<Row> rows(IntStream numbers, int copies) {
         return numbers.map(i -> i / copies).mapToObj(id -> {
-            LockSupport.parkNanos(1_000_000);
+            LockSupport.parkNanos(rowMillis * 1_000_000);
             return new Row(id, id / 11, Collections.nCopies(id % 3, "tag" + id));
         });
     }

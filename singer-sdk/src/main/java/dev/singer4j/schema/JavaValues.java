@@ -9,6 +9,7 @@ import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -136,7 +137,14 @@ public final class JavaValues {
         if (value instanceof Enum<?> constant) {
             return constant.name();
         }
-        if (isOneOf(value.getClass(), CharSequence.class, Character.class, UUID.class, URI.class, Duration.class)) {
+        if (isOneOf(
+                value.getClass(),
+                CharSequence.class,
+                Character.class,
+                Path.class,
+                UUID.class,
+                URI.class,
+                Duration.class)) {
             return value.toString();
         }
         throw new IllegalArgumentException("a " + value.getClass().getName() + " has no JSON form");
