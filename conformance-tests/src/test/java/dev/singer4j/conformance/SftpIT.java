@@ -82,6 +82,15 @@ class SftpIT extends RemoteSuite {
         assertThat(tap.sync()).containsExactly("-1,more");
     }
 
+    @Test
+    void aFileThatHasJustArrivedIsDownloadedOnce() throws IOException {
+        put("a.csv", table(rows("old")));
+        Files.setLastModifiedTime(file("a.csv"), FileTime.from(Instant.now()));
+        assertThat(tap.sync()).isEqualTo(rows("old"));
+        assertThat(tap.sync()).isEmpty();
+        assertThat(proxy.bytesBack.get()).isLessThan(Files.size(file("a.csv")) * 11 / 10);
+    }
+
     /** With a server's clock ahead of ours, nothing says when a file's time has settled. */
     @Test
     void aTimeThatCannotBeReliedOnHidesNoChange() throws IOException {

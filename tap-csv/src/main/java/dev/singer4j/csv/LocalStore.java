@@ -46,7 +46,13 @@ final class LocalStore implements FileStore {
         }
     }
 
-    private record LocalFile(Path file) implements StoredFile {
+    private static final class LocalFile implements StoredFile {
+        private final Path file;
+
+        LocalFile(Path file) {
+            this.file = file;
+        }
+
         @Override
         public String path() {
             return file.toString();

@@ -1,13 +1,12 @@
 package dev.singer4j.csv;
 
 import dev.singer4j.tap.TapContext;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.IdentityHashMap;
 
 /** Opens the store of each source, once in a run. A remote one's libraries are loaded only here. */
 final class Stores {
     private final TapContext context;
-    private final Map<Source, FileStore> opened = new HashMap<>();
+    private final IdentityHashMap<Source, FileStore> opened = new IdentityHashMap<>();
 
     Stores(TapContext context) {
         this.context = context;
