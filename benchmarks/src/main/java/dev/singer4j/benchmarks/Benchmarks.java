@@ -36,6 +36,8 @@ public final class Benchmarks {
         }
         shell.run("rm -rf out");
         print(results);
+        // The API server's threads would keep the JVM alive.
+        System.exit(0);
     }
 
     private static Shell.Measurement measure(Shell shell, Cases.Case timed) throws IOException, InterruptedException {

@@ -64,6 +64,7 @@ final class Cases {
         read("csv-xlsx", () -> Tables.workbook(data, records / 10), records / 10);
         pipeCsv("pipe-csv-flat", records);
         pipeCsv("pipe-csv-100-rows", 100);
+        new RunnerCases(byName, data, records).add();
     }
 
     List<Case> matching(Pattern names) throws Exception {
@@ -108,22 +109,19 @@ final class Cases {
                 Math.max(1, records / 100) * 100L);
     }
 
-    private static String configureTap(Path path) {
+    static String configureTap(Path path) {
         return "echo '{\"files\": [{\"entity\": \"events\", \"keys\": [\"id\"], \"path\": \"" + path
                 + "\"}]}' >tap.json";
     }
 
-    /** The output is counted in a second, untimed run. */
     private void read(String name, Callable<Path> input, long rows) {
-        String tap = "tap-csv --config tap.json";
-        byName.put(
-                name,
-                () -> new Case(
-                        name,
-                        configureTap(input.call()),
-                        tap + " >/dev/null",
-                        tap + " | grep -c '^{\"type\":\"RECORD\"'",
-                        rows));
+        byName.put(name, () -> reading(name, configureTap(input.call()), "tap-csv", rows));
+    }
+
+    /** A tap alone. Its output is counted in a second, untimed run. */
+    static Case reading(String name, String setUp, String tap, long rows) {
+        String command = tap + " --config tap.json";
+        return new Case(name, setUp, command + " >/dev/null", command + " | grep -c '^{\"type\":\"RECORD\"'", rows);
     }
 
     private void pipeCsv(String name, int rows) {
@@ -165,7 +163,7 @@ final class Cases {
         return "target-" + target + " --config config.json <'" + input + "'";
     }
 
-    private static String configure(String target, String settings) {
+    static String configure(String target, String settings) {
         String own = switch (target) {
             case "jsonl" -> "\"destination_path\": \"out\"";
             case "sqlite" -> "\"database\": \"out/db.db\"";
@@ -179,7 +177,7 @@ final class Cases {
         return POSTGRES + " -c 'DROP SCHEMA IF EXISTS bench CASCADE' -c CHECKPOINT";
     }
 
-    private static String count(String target) {
+    static String count(String target) {
         return switch (target) {
             case "jsonl" -> "zcat -f out/events* | wc -l";
             case "sqlite" -> "sqlite3 out/db.db 'SELECT count(*) FROM events'";

@@ -1,18 +1,15 @@
 package dev.singer4j.benchmarks;
 
-/** tap-sql reading the flat records from a table. The output is counted in a second, untimed run. */
+/** tap-sql reading the flat records from a table. */
 final class SqlCases {
-    private static final String TAP = "tap-sql --config tap.json";
-
     private SqlCases() {}
 
     /** Reads the table that another case's command fills. */
     private static Cases.Case reading(String name, Cases.Case filling, String config) {
-        return new Cases.Case(
+        return Cases.reading(
                 name,
                 String.join("\n", filling.setUp(), filling.command(), "echo '" + config + "' >tap.json"),
-                TAP + " >/dev/null",
-                TAP + " | grep -c '^{\"type\":\"RECORD\"'",
+                "tap-sql",
                 filling.expectedRows());
     }
 

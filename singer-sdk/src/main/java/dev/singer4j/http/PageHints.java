@@ -24,6 +24,7 @@ final class PageHints {
 
     private PageHints() {}
 
+    @SuppressWarnings("ReferenceEquality")
     private static Stream<Hint> of(Page page) {
         // A body that is itself the one record has no envelope.
         return page.records().size() == 1

@@ -21,7 +21,7 @@ public abstract sealed class TapSide permits EmbeddedTap, CommandTap {
         return new EmbeddedTap(tap, Pipeline.toObject(settings));
     }
 
-    /** @param capabilities Meltano's {@code discover}, {@code catalog}, {@code properties} and {@code state}; empty to find them out */
+    /** Any command. The capabilities are Meltano's {@code discover}, {@code catalog}, {@code properties} and {@code state}; without them they are found out. */
     public static TapSide of(Command command, Optional<List<String>> capabilities) {
         return new CommandTap(command, capabilities);
     }

@@ -204,7 +204,8 @@ public final class Json {
 
     /** Roughly the bytes of memory that a tree takes. */
     public static long weigh(JsonNode value) {
-        long bytes = 48 + (value instanceof StringNode text ? text.stringValue().length() : 0);
+        long bytes =
+                48L + (value instanceof StringNode text ? text.stringValue().length() : 0);
         if (value.isContainer()) {
             for (Map.Entry<String, JsonNode> field : value.properties()) {
                 bytes += weigh(field.getValue());

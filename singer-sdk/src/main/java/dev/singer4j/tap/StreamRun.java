@@ -7,7 +7,6 @@ import dev.singer4j.internal.Threads;
 import dev.singer4j.protocol.RecordData;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +32,7 @@ final class StreamRun {
     private final OutgoingSchema schema;
     private final Output output;
     private final Progress.Counter sent;
-    private final Map<ResumableStream.Part, CompletableFuture<Void>> done = new IdentityHashMap<>();
+    private final IdentityHashMap<ResumableStream.Part, CompletableFuture<Void>> done = new IdentityHashMap<>();
 
     /** Holds a stream that cannot resume at all, until it has finished. */
     private final Spool whole = new Spool();

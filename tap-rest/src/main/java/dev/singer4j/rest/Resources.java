@@ -12,7 +12,6 @@ import dev.singer4j.tap.TapStream;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ final class Resources {
 
     private final Map<String, Resource> byName = new LinkedHashMap<>();
     private final Map<String, TapStream> streams = new HashMap<>();
-    private final Map<Config, Authenticator> credentials = new IdentityHashMap<>();
+    private final Map<Config, Authenticator> credentials = new HashMap<>();
     private final Set<String> entered = new HashSet<>();
     private final RestClient client;
     private final TapContext context;
