@@ -121,8 +121,7 @@ public record ColumnType(Family family, int precision, int scale) {
     }
 
     /** The value as this type's Java class, or null if it would not read back equal. */
-    @Nullable
-    Object read(JsonNode value) {
+    public @Nullable Object read(JsonNode value) {
         // The two commonest cases come first, in a method small enough for the compiler to inline.
         if (family == Family.TEXT) {
             return value instanceof StringNode text && isWellFormed(text.stringValue()) ? text.stringValue() : null;
@@ -159,8 +158,7 @@ public record ColumnType(Family family, int precision, int scale) {
     }
 
     /** As {@link #read}, for a type that the user chose: 7 and "7" then count as the same, but "007" does not. */
-    @Nullable
-    Object readChosen(JsonNode value) {
+    public @Nullable Object readChosen(JsonNode value) {
         Object direct = read(value);
         if (direct != null || value.isContainer()) {
             return direct;
