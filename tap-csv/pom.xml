@@ -13,8 +13,6 @@
 
   <properties>
     <launcher.main>dev.singer4j.csv.CsvTap</launcher.main>
-    <!-- Otherwise picocli looks for Groovy in every jar, which opens those of the remote stores too. -->
-    <launcher.flags>-Dpicocli.disable.closures=true</launcher.flags>
     <aws.version>2.59.7</aws.version>
   </properties>
 

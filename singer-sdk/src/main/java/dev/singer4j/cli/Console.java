@@ -22,6 +22,8 @@ public record Console(
         System.setOut(err);
         // Spares picocli from loading classes for converters that no flag uses.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        // Otherwise it opens every jar, to look for Groovy.
+        System.setProperty("picocli.disable.closures", "true");
         return new Console(
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.out),
