@@ -319,6 +319,13 @@
     </profile>
 
     <profile>
+      <id>spark</id>
+      <modules>
+        <module>singer-spark</module>
+      </modules>
+    </profile>
+
+    <profile>
       <id>lint</id>
       <build>
         <plugins>
