@@ -166,13 +166,53 @@ abstract class RestSuite {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'has_more':true", "'meta':{'totalCount':2}", "'next_cursor':'renamed'", "'total_pages':2"})
+    @ValueSource(
+            strings = {
+                "'has_more':true",
+                "'meta':{'totalCount':2}",
+                "'next_cursor':'renamed'",
+                "'total_pages':2",
+                "'offset':'itr7'",
+                "'count':50"
+            })
     void aLastPageThatSaysThereIsMoreFailsTheRun(String sign) {
         API.serve("/items", "{'data':[{'n':1}]," + sign + "}");
         read(BY_LINK, LINK).failedNaming("no next page");
         assertThat(state).isEqualTo("{}");
         assertThat(numbers(read(BY_LINK.unchecked(), LINK.replace("}", ",'total_path':null}"))))
                 .containsExactly(1);
+    }
+
+    @Test
+    void signsOfMorePagesAreSeenBesideNestedRecords() {
+        API.serve("/items", "{'data':{'r':{'edges':[{'node':{'n':1}}],'pageInfo':{'hasNextPage':true}}}}");
+        read(PLAIN.recordsAt("data.r.edges[*].node"), "'data_selector':'data.r.edges[*].node'")
+                .failedNaming("hasNextPage");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "{'data':{'items':[{'n':1}]},'errors':[]}|surely",
+                "{'id':1,'tags':[{'n':1}]}|surely",
+                "{'status':'error','data':[]}|with an error"
+            })
+    void aBodyThatMayNotBeTheListingFailsTheRun(String json, String cause) {
+        API.serve("/items", json);
+        read(PLAIN, "").failedNaming(cause);
+    }
+
+    @Test
+    void numberedPagesEndAtTheOneThatSaysSo() {
+        List.of(1, 2)
+                .forEach(page -> API.serve("/items?page=" + page, "{'data':[{'n':" + page + "}],'total_pages':2}"));
+        Endpoint numbered = PLAIN.paginatedBy(Paginator.pageNumber(Parameter.query("page"), 1));
+        assertThat(numbers(read(numbered, "'paginator':{'type':'page_number','page':1,'total_path':'total_pages'}")))
+                .containsExactly(1, 2);
+        assertThat(numbers(read(numbered, "'paginator':{'type':'page_number','base_page':1}")))
+                .containsExactly(1, 2);
     }
 
     @Test

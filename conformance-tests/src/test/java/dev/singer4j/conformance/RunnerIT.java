@@ -1,5 +1,6 @@
 package dev.singer4j.conformance;
 
+import static dev.singer4j.conformance.Messages.ofStream;
 import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.schema;
 import static dev.singer4j.conformance.Messages.state;
@@ -94,6 +95,8 @@ class RunnerIT extends Suite<SqliteStore> {
                 "select: ['!orders.order_id']|cannot do without",
                 "stream_maps: {orders: {v: 'fake.name()'}}|not supported",
                 "timeout: soon|such as 90s",
+                "metadata: {orders: {custmer: {selected: false}}}|did you mean 'customer'",
+                "metadata: {orders: {replicaton-key: x}}|did you mean 'replication-key'",
                 "tap: tap-csv|repeats a key"
             })
     void aMistakeIsReportedWithItsLine(String line, String cause) {
@@ -148,6 +151,47 @@ class RunnerIT extends Suite<SqliteStore> {
         assertThat(store.value("SELECT (SELECT count(*) FROM a), count(*) FROM b"))
                 .isEqualTo("3|3");
         store.shell("singer run --refresh c").failedNaming("no bookmark for 'c'");
+        store.shell("sed -i 's/ p:/ renamed:/' singer.yml && singer run").failedNaming("might double", "state_id");
+    }
+
+    @Test
+    void pipelinesThatShareATableKeepEachOthersRows() {
+        for (int id : List.of(1, 2)) {
+            SqliteStore source = new SqliteStore(store.folder.resolve("source" + id));
+            source.folder.toFile().mkdir();
+            source.execute(
+                    "CREATE TABLE t (id INTEGER PRIMARY KEY, u INTEGER)",
+                    "INSERT INTO t VALUES (" + id + ", 1)",
+                    "CREATE TABLE k (n)",
+                    "INSERT INTO k VALUES (1)");
+        }
+        String pipeline = "%s: {tap: tap-sql, tap_config: {url: 'sqlite:source%d/"
+                + store.file().getFileName() + "'}, target: target-sqlite, target_config: target.json, %s}\n";
+        write(
+                "singer.yml",
+                "pipelines:\n  "
+                        + String.join(
+                                "  ",
+                                pipeline.formatted("a", 1, "select: [t]"),
+                                pipeline.formatted("b", 2, "select: [t]"),
+                                pipeline.formatted("c", 1, "select: [k], metadata: {k: {replication-key: n}}"),
+                                pipeline.formatted("d", 1, "select: [k], metadata: {k: {replication-key: n}}"),
+                                pipeline.formatted("e", 1, "select: [t], metadata: {t: {replication-key: u}}")));
+        store.shell("singer run a b c e").succeeded();
+        assertThat(store.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2");
+        assertThat(store.shell("singer runs --json").out()).doesNotContainPattern("\"deleted\" : [^0]");
+
+        store.shell("singer run d --full-refresh").failedNaming("another state_id");
+        assertThat(store.value("SELECT count(*) FROM k")).isEqualTo("1");
+    }
+
+    @Test
+    void thereIsNoRetryOrShardThatWouldDoubleRows() {
+        write("tap.sh", print(SCHEMA, record("{'id':1}"), state("{'at':1}"), ofStream("u", SCHEMA)) + "exit 1");
+        project("tap: sh tap.sh, capabilities: [state], retries: 1");
+        assertThat(store.shell("singer run").failedNaming("exited 1").err()).contains("Not trying again");
+        store.shell("singer run --shard 0/2").failedNaming("every shard");
+        assertThat(store.value("SELECT count(*) FROM t")).isEqualTo("1");
     }
 
     @Test
@@ -186,6 +230,10 @@ class RunnerIT extends Suite<SqliteStore> {
                         .succeeded()
                         .out())
                 .isEqualTo("120\n");
+        store.shell(
+                        "singer run q && singer run q --full-refresh --select customers && singer state get q | grep -q 2026-03-03")
+                .succeeded();
+        store.shell("singer run q --shard 0/2").failedNaming("another number of shards");
         write(
                 "meltano.json",
                 "{\"completed\": {\"singer_state\": {\"bookmarks\": {\"a\": 1, \"b\": 1}}}, \"partial\": {\"singer_state\": {\"bookmarks\": {\"b\": 2}}}}");

@@ -11,11 +11,13 @@ import dev.singer4j.cli.Flag;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.JsonFiles;
+import dev.singer4j.config.Secrets;
 import dev.singer4j.config.Setting;
 import dev.singer4j.config.Spelling;
 import dev.singer4j.config.Variables;
 import dev.singer4j.config.Yaml;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.ContentHash;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -173,10 +175,7 @@ final class Project {
             }
             return given.isEmpty()
                     ? List.of(Stream.of("tap", "target")
-                            .map(side -> entry.path(side)
-                                    .asString("")
-                                    .replaceAll("\\S*/", "")
-                                    .replaceAll("\\s+", "-"))
+                            .map(side -> shortName(entry.path(side).asString("").strip()))
                             .collect(joining("-to-")))
                     : given;
         }
@@ -188,6 +187,15 @@ final class Project {
             throw new ConfigException(file + " has no pipeline '" + name + "'" + choices(name, pipelines.keySet()));
         });
         return given.isEmpty() ? names() : given;
+    }
+
+    /** A command's arguments tell it from another, but may hold a secret. */
+    private static String shortName(String command) {
+        String program = command.replaceFirst("(?s)\\s.*", "");
+        return program.substring(program.lastIndexOf('/') + 1)
+                + (program.equals(command)
+                        ? ""
+                        : "-" + ContentHash.hex(StringNode.valueOf(command)).substring(0, 6));
     }
 
     String one(List<String> given) {
@@ -215,6 +223,17 @@ final class Project {
     Config settings(String name, boolean needsTarget, Log log) {
         return located(PIPELINES + "." + name, () -> {
             Variables filling = new Variables(variables);
+            for (String side : List.of(PipelineSettings.TAP.key(), PipelineSettings.TARGET.key())) {
+                if (Pattern.compile("\\$\\{(\\w+)}")
+                        .matcher(Json.text(entry(name).path(side)))
+                        .results()
+                        .anyMatch(found -> !Secrets.in(Json.object().put(found.group(1), "a secret"), List.of())
+                                .isEmpty())) {
+                    throw new ConfigException("Setting '" + side
+                            + "' would put a secret on a command line, where every user can read it; give it in " + side
+                            + "_config.");
+                }
+            }
             ObjectNode entry = (ObjectNode) filling.fill(entry(name), "");
             for (String key : List.of(PipelineSettings.TAP_CONFIG.key(), PipelineSettings.TARGET_CONFIG.key())) {
                 entry.path(key)

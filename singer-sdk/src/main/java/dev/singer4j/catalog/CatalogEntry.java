@@ -60,6 +60,11 @@ public final class CatalogEntry {
         return new CatalogEntry(json);
     }
 
+    /** An entry that says nothing about its stream, and so overrides nothing. */
+    public static CatalogEntry named(String name) {
+        return new CatalogEntry(Json.object().put("tap_stream_id", name).put("stream", name));
+    }
+
     private static ObjectNode addMetadata(ArrayNode items, List<String> breadcrumb, boolean automatic) {
         return items.addObject()
                 .set("breadcrumb", Json.array(breadcrumb))

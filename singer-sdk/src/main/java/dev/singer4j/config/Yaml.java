@@ -54,9 +54,12 @@ public final class Yaml {
             throw wrong(
                     e.getProblemMark(),
                     "is not valid YAML ("
-                            + e.getProblem()
-                                    .replaceFirst("(?s)(, but|[:(]| alias ).*", "")
-                                    .strip() + ")");
+                            + (e.getProblem().contains("TAB")
+                                    ? "indent with spaces, not tabs"
+                                    : e.getProblem()
+                                            .replaceFirst("(?s)(, but|[:(]| alias ).*", "")
+                                            .strip())
+                            + ")");
         } catch (YamlEngineException | StackOverflowError e) {
             throw wrong(Optional.empty(), "is not YAML in UTF-8, or is over 3 MB or nested too deeply");
         }

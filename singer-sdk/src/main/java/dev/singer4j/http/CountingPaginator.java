@@ -2,11 +2,10 @@ package dev.singer4j.http;
 
 import dev.singer4j.ExternalException;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 import tools.jackson.databind.node.LongNode;
 
 /** Pages by a number that the client works out: an offset or a page number. */
-record CountingPaginator(Parameter parameter, long start, ToLongFunction<Page> progress) implements Paginator {
+record CountingPaginator(Parameter parameter, long start, boolean byPage) implements Paginator {
     @Override
     public Request first(Request request) {
         return parameter.set(request, LongNode.valueOf(start));
@@ -20,10 +19,14 @@ record CountingPaginator(Parameter parameter, long start, ToLongFunction<Page> p
                             + " gave the same records for two pages; check the paginator's parameter, and the number of its first page.");
         }
         // Some servers filter a page after cutting it, so an empty one need not be the last.
-        boolean goesOn = !page.records().isEmpty()
-                || (PageHints.saysMore(page).isPresent() && progress.applyAsLong(page) == page.number());
+        boolean goesOn = byPage
+                ? !PageHints.isLastNumber(page)
+                        && (!page.records().isEmpty()
+                                || PageHints.saysMore(page).isPresent())
+                : !page.records().isEmpty();
         return goesOn
-                ? Optional.of(parameter.set(page.request(), LongNode.valueOf(start + progress.applyAsLong(page))))
+                ? Optional.of(parameter.set(
+                        page.request(), LongNode.valueOf(start + (byPage ? page.number() : page.recordsSoFar()))))
                 : Optional.empty();
     }
 }

@@ -91,7 +91,7 @@ final class Listing implements Iterator<Page>, AutoCloseable {
             throw new ExternalException("The answer to " + request
                     + endpoint.records
                             .map(path -> " has no records at '" + path + "'")
-                            .orElse(" is not a list and has not exactly one")
+                            .orElse(" has no one list that is surely its records")
                     + "; its fields are " + body.propertyNames() + ", so set " + endpoint.recordsSetting
                     + " to the path of the records, or to $ if the answer is one.");
         }
@@ -99,10 +99,23 @@ final class Listing implements Iterator<Page>, AutoCloseable {
     }
 
     private static JsonNode onlyList(JsonNode body) {
-        List<JsonNode> lists = body.isArray()
-                ? List.of(body)
-                : body.valueStream().filter(JsonNode::isArray).toList();
-        return lists.size() == 1 ? lists.get(0) : MissingNode.getInstance();
+        if (body.isArray()) {
+            return body;
+        }
+        List<String> lists = body.propertyNames().stream()
+                .filter(name -> body.get(name).isArray())
+                .toList();
+        if (lists.size() != 1 || lists.get(0).matches("(?i)_?(errors|warnings|messages|links)")) {
+            return MissingNode.getInstance();
+        }
+        // The body may be one record with a list in it, or keep its records deeper down.
+        boolean doubtful = body.has("id")
+                || (body.get(lists.get(0)).isEmpty()
+                        && body.valueStream()
+                                .filter(JsonNode::isObject)
+                                .flatMap(JsonNode::valueStream)
+                                .anyMatch(inner -> inner.path(0).isObject()));
+        return doubtful ? MissingNode.getInstance() : body.get(lists.get(0));
     }
 
     @Override

@@ -4,8 +4,10 @@ import dev.singer4j.ExternalException;
 import dev.singer4j.schema.Names;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
 
 /** What a body says about further pages, under the names that APIs commonly use. */
 final class PageHints {
@@ -16,7 +18,10 @@ final class PageHints {
     private static final Pattern NEXT = Pattern.compile(
             "(odata_)?next(_page|_records)?(_url|_link|_href|_uri|_token|_cursor|_offset)?|next_.*_(href|url|link|uri|after)");
     private static final Pattern TOTAL =
-            Pattern.compile("total(_count|_results|_records|_items|_entries|_elements|_size)?");
+            Pattern.compile("count|total(_count|_results|_records|_items|_entries|_elements|_size)?");
+    /** On a later page these may only repeat the request's own position. */
+    private static final Pattern POSITION = Pattern.compile("cursor|offset|after|continuation(_token)?|page_token");
+
     private static final Pattern TOTAL_PAGES = Pattern.compile("total_pages|page_count|last_page");
 
     /** {@code name} is the last step in snake case, after {@code next_} if it stands in an object of that name. */
@@ -24,23 +29,44 @@ final class PageHints {
 
     private PageHints() {}
 
-    @SuppressWarnings("ReferenceEquality")
     private static Stream<Hint> of(Page page) {
-        // A body that is itself the one record has no envelope.
-        return page.records().size() == 1
-                        && page.records().get(0) == page.response().body()
-                ? Stream.empty()
-                : in(page.response().body(), "", "");
+        return in(page, page.response().body(), "", "");
     }
 
-    private static Stream<Hint> in(JsonNode envelope, String path, String prefix) {
+    /** Looks into the usual envelopes and the objects around a list, but never into an object that is itself the record. */
+    @SuppressWarnings("ReferenceEquality")
+    private static Stream<Hint> in(Page page, JsonNode envelope, String path, String prefix) {
+        if (page.records().size() == 1 && page.records().get(0) == envelope) {
+            return Stream.empty();
+        }
         return envelope.propertyStream().limit(100).flatMap(field -> {
             String name = Names.snakeCase(field.getKey());
-            if (field.getValue().isObject() && ENVELOPE.matcher(name).matches()) {
-                return in(field.getValue(), path + field.getKey() + ".", name.startsWith("next") ? "next_page_" : "");
+            if (field.getValue().isObject()
+                    && (ENVELOPE.matcher(name).matches() || holdsRecords(page, field.getValue()))) {
+                return in(
+                        page,
+                        field.getValue(),
+                        path + field.getKey() + ".",
+                        name.startsWith("next") ? "next_page_" : "");
             }
             return Stream.of(new Hint(path + field.getKey(), prefix + name, field.getValue()));
         });
+    }
+
+    /** The records are the elements of a list, or as in GraphQL lie one level inside them. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean holdsRecords(Page page, JsonNode object) {
+        return object.valueStream()
+                .anyMatch(value -> value.isObject()
+                        ? holdsRecords(page, value)
+                        : value.isArray()
+                                && (page.records().isEmpty()
+                                        ? value.isEmpty()
+                                        : Stream.concat(
+                                                        Stream.of(value.path(0)),
+                                                        value.path(0).valueStream())
+                                                .anyMatch(first ->
+                                                        first == page.records().get(0))));
     }
 
     private static Stream<Hint> nextTokens(Page page) {
@@ -62,15 +88,45 @@ final class PageHints {
                 .findFirst();
     }
 
+    private static boolean saysDone(Page page) {
+        return of(page).anyMatch(hint -> MORE.matcher(hint.name()).matches()
+                && !hint.value().isNull()
+                && !hint.value().asBoolean(true));
+    }
+
+    /** Whether a numbered page says that it is the last. Some APIs answer 404 to the one after it. */
+    static boolean isLastNumber(Page page) {
+        return saysDone(page)
+                || (saysMore(page).isEmpty()
+                        && of(page).anyMatch(hint ->
+                                (hint.name().equals("next") && hint.value().isNull())
+                                        || (hint.name().equals("total_pages")
+                                                && hint.value().asLong(0) == page.number())));
+    }
+
+    /** The number of records that the page claims for the whole listing, or 0. */
+    static long total(Page page) {
+        return LongStream.concat(
+                        of(page).filter(hint -> TOTAL.matcher(hint.name()).matches()
+                                        && hint.value().isIntegralNumber())
+                                .mapToLong(hint -> hint.value().asLong(0)),
+                        page.response().header("X-Total-Count").stream()
+                                .mapToLong(text -> StringNode.valueOf(text).asLong(0)))
+                .max()
+                .orElse(0);
+    }
+
     /** Fails if the page at which a listing ends says that there is more. */
     static void checkLast(Page page) {
         Optional<String> sign = saysMore(page);
-        boolean saysDone = of(page).anyMatch(hint -> MORE.matcher(hint.name()).matches()
-                && !hint.value().isNull()
-                && !hint.value().asBoolean(true));
         // Many APIs name a next page even on an empty last one.
-        if (!saysDone && !page.records().isEmpty()) {
+        if (!saysDone(page) && !page.records().isEmpty()) {
             sign = sign.or(() -> nextTokens(page)
+                            .map(hint -> "'" + hint.path() + "' is set")
+                            .findFirst())
+                    .or(() -> of(page).filter(hint -> page.number() == 1
+                                    && POSITION.matcher(hint.name()).matches()
+                                    && !hint.value().stringValue("").matches("\\d*"))
                             .map(hint -> "'" + hint.path() + "' is set")
                             .findFirst())
                     .or(() -> Links.inHeader(page.response(), "next").map(link -> "its Link header has one"))
@@ -79,12 +135,9 @@ final class PageHints {
                             .filter(next -> !next.isBlank())
                             .map(next -> "its X-Next-Page header has one"));
         }
-        sign.or(() -> of(page).filter(hint -> TOTAL.matcher(hint.name()).matches()
-                                && hint.value().isIntegralNumber()
-                                && hint.value().asLong(0) > page.recordsSoFar())
-                        .map(hint -> "only " + page.recordsSoFar() + " of " + hint.value()
-                                + " records have been read, as '" + hint.path() + "' shows")
-                        .findFirst())
+        sign.or(() -> Optional.of(total(page))
+                        .filter(total -> total > page.recordsSoFar())
+                        .map(total -> "only " + page.recordsSoFar() + " of " + total + " records have been read"))
                 .or(() -> of(page).filter(
                                 hint -> TOTAL_PAGES.matcher(hint.name()).matches()
                                         && hint.value().isIntegralNumber()

@@ -73,12 +73,12 @@ public interface Paginator {
     }
 
     static Paginator offset(Parameter parameter, long first) {
-        return new CountingPaginator(parameter, first, Page::recordsSoFar);
+        return new CountingPaginator(parameter, first, false);
     }
 
     /** Asks for one page after another, until one is empty. */
     static Paginator pageNumber(Parameter parameter, long first) {
-        return new CountingPaginator(parameter, first, Page::number);
+        return new CountingPaginator(parameter, first, true);
     }
 
     /** Ends the listing at a page that meets the condition. */

@@ -22,6 +22,10 @@ import tools.jackson.databind.node.StringNode;
 public final class RestClient {
     private static final int EXCERPT_CHARS = 200;
 
+    /** A body with no other field is no record. */
+    private static final Set<String> ERROR_FIELDS =
+            Set.of("error", "errors", "message", "status", "code", "ok", "success");
+
     private final Transport transport;
     private final TapContext context;
     private final Pacer pacer;
@@ -104,13 +108,13 @@ public final class RestClient {
                     .filter(rule -> rule.condition().test(response))
                     .map(ResponseRule::action)
                     .findFirst();
-            if (response.status() == 401
-                    && ruling.isEmpty()
-                    && !refreshed
-                    && transport.isHome(plain)
-                    && authenticator.refresh(request)) {
-                refreshed = true;
-                continue;
+            if (response.status() == 401 && ruling.isEmpty() && transport.isHome(plain)) {
+                boolean renewedByAnother =
+                        tries < retry.attempts() && !authorize(plain).equals(request);
+                if (renewedByAnother || (!refreshed && authenticator.refresh(request))) {
+                    refreshed |= !renewedByAnother;
+                    continue;
+                }
             }
             switch (ruling.orElseGet(() -> usualAction(response, enveloped))) {
                 case ACCEPT -> {
@@ -138,7 +142,11 @@ public final class RestClient {
                 || (status == 403 && retryAfter(response).isPresent())) {
             return ResponseRule.Action.RETRY;
         }
-        return status / 100 != 2 || (enveloped && reportsError(response.body()))
+        return status / 100 != 2
+                        || ((enveloped
+                                        || ERROR_FIELDS.containsAll(
+                                                response.body().propertyNames()))
+                                && reportsError(response.body()))
                 ? ResponseRule.Action.FAIL
                 : ResponseRule.Action.ACCEPT;
     }
@@ -149,6 +157,7 @@ public final class RestClient {
                         .map(body::path)
                         .anyMatch(error ->
                                 !error.isEmpty() || !error.stringValue("").isEmpty() || error.booleanValue(false))
+                || body.path("status").stringValue("").matches("(?i)error|fail|failed|failure")
                 || Stream.of("ok", "success").anyMatch(flag -> !body.path(flag).booleanValue(true));
     }
 

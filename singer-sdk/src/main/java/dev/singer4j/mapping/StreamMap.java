@@ -9,6 +9,7 @@ import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.schema.FieldType;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +29,7 @@ final class StreamMap {
     private final Optional<Expression> filter;
     private final Optional<List<String>> keys;
     private final boolean keepsOthers;
+    private final Set<String> copied = new HashSet<>();
     private final Set<String> dropped = new LinkedHashSet<>();
     private final Map<String, Expression> computed = new LinkedHashMap<>();
 
@@ -61,6 +63,9 @@ final class StreamMap {
                 mentioned.add(field);
             } else {
                 computed.put(field, parse(field, rule, constants));
+                if (List.of(field, "self").contains(rule.asString().strip())) {
+                    copied.add(field);
+                }
             }
         });
     }
@@ -84,6 +89,11 @@ final class StreamMap {
 
     String name(String stream) {
         return alias.orElse(stream);
+    }
+
+    /** A field that only an expression of itself names is passed on as it is. */
+    boolean hides(String field) {
+        return computed.containsKey(field) ? !copied.contains(field) : !keeps(field);
     }
 
     private boolean keeps(String field) {

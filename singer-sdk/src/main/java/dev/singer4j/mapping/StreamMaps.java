@@ -73,8 +73,32 @@ public final class StreamMaps {
     }
 
     public boolean drops(String stream) {
-        List<String> patterns = patterns(stream);
-        return !patterns.isEmpty() && drops(rules.get(patterns.get(patterns.size() - 1)));
+        return rules.has(stream)
+                ? drops(rules.get(stream))
+                : patterns(stream).stream().map(rules::get).anyMatch(StreamMaps::drops);
+    }
+
+    /** Whether the maps drop or overwrite the field, or the top of the dotted path, in a stream. */
+    public boolean hides(String stream, String field) {
+        return chain(stream).stream().anyMatch(map -> map.hides(field) || map.hides(field.replaceFirst("\\..*", "")));
+    }
+
+    public boolean filters(String stream) {
+        return !chain(stream).stream().allMatch(StreamMap::isComplete);
+    }
+
+    /** Whether a record passes the stream's filters. */
+    public boolean passes(String stream, ObjectNode record) {
+        return !filters(stream)
+                || apply(new RecordMessage(stream, record), chain(stream)).isPresent();
+    }
+
+    private static Optional<RecordMessage> apply(RecordMessage record, List<StreamMap> chain) {
+        Optional<RecordMessage> mapped = Optional.of(record);
+        for (StreamMap map : chain) {
+            mapped = mapped.flatMap(map::apply);
+        }
+        return mapped;
     }
 
     /** Refuses a rule for a stream that the tap does not have, which would otherwise do nothing. */
@@ -134,7 +158,7 @@ public final class StreamMaps {
         @Override
         public void accept(Message message) {
             if (message instanceof RecordMessage record) {
-                of(record.stream()).ifPresent(chain -> map(record, chain));
+                of(record.stream()).flatMap(chain -> apply(record, chain)).ifPresent(sink::accept);
             } else if (message instanceof SchemaMessage schema) {
                 of(schema.stream()).ifPresent(chain -> map(schema, chain));
             } else if (message instanceof StateMessage state) {
@@ -147,20 +171,12 @@ public final class StreamMaps {
                         state.end()));
             } else if (message instanceof ActivateVersionMessage activation) {
                 of(activation.stream())
-                        .filter(chain -> chain.stream().allMatch(StreamMap::isComplete))
+                        .filter(chain -> !filters(activation.stream()))
                         .ifPresent(chain -> sink.accept(
                                 new ActivateVersionMessage(nameOf(activation.stream()), activation.version())));
             } else if (message instanceof BatchMessage batch) {
                 BatchFiles.read(batch, 1 << 30, this::accept);
             }
-        }
-
-        private void map(RecordMessage record, List<StreamMap> chain) {
-            Optional<RecordMessage> mapped = Optional.of(record);
-            for (StreamMap map : chain) {
-                mapped = mapped.flatMap(map::apply);
-            }
-            mapped.ifPresent(sink::accept);
         }
 
         private void map(SchemaMessage schema, List<StreamMap> chain) {

@@ -3,10 +3,12 @@ package dev.singer4j.pipeline;
 import dev.singer4j.ConfigException;
 import dev.singer4j.catalog.Catalog;
 import dev.singer4j.catalog.CatalogEntry;
+import dev.singer4j.config.Spelling;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Names;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a user selects from a catalog, and overrides in it, by Meltano's patterns. */
@@ -72,7 +75,11 @@ final class Choices {
 
     /** Whether choosing from a stream takes its fields, which may be costly to discover. */
     boolean needsFields(String stream) {
-        return isSelected(matches(stream)) && !matches(stream).stream().allMatch(Match::isWholeStream);
+        return isSelected(matches(stream))
+                && (!matches(stream).stream().allMatch(Match::isWholeStream)
+                        || metadata.propertyStream()
+                                .anyMatch(rule -> Names.matches(rule.getKey(), stream)
+                                        && rule.getValue().valueStream().anyMatch(JsonNode::isObject)));
     }
 
     /** Refuses a pattern that matches nothing: a misspelt exclusion would let a field through. */
@@ -101,6 +108,7 @@ final class Choices {
         metadata.forEachEntry((pattern, given) -> {
             if (Names.matches(pattern, entry.id())) {
                 given.forEachEntry((key, value) -> {
+                    checkKey(entry, pattern, key, value);
                     if (value instanceof ObjectNode ofField) {
                         changes.computeIfAbsent(List.of("properties", key), breadcrumb -> Json.object())
                                 .setAll(ofField);
@@ -117,6 +125,25 @@ final class Choices {
             root.put("replication-method", "INCREMENTAL");
         }
         return changes.isEmpty() ? entry : entry.withMetadata(changes);
+    }
+
+    private static void checkKey(CatalogEntry entry, String pattern, String key, JsonNode value) {
+        Collection<String> known = value.isObject()
+                ? entry.schema()
+                        .map(schema -> schema.path("properties").propertyNames())
+                        .orElse(List.of(key))
+                : METADATA_KEYS;
+        Optional<String> meant = Spelling.closest(key, known);
+        boolean wrong = value.isObject()
+                ? !known.contains(key) && (pattern.equals(entry.id()) || meant.isPresent())
+                : meant.isPresent()
+                        && !known.contains(key.replace('_', '-'))
+                        && !key.matches("key[-_]properties|forced-.*|valid-.*");
+        if (wrong) {
+            throw new ConfigException("Setting 'metadata." + pattern + "." + key + "' is unknown to '" + entry.id()
+                    + "'"
+                    + meant.map(close -> "; did you mean '" + close + "'?").orElse("."));
+        }
     }
 
     private CatalogEntry choose(CatalogEntry entry, Set<String> unused) {

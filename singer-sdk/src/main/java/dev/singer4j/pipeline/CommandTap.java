@@ -2,6 +2,7 @@ package dev.singer4j.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.ProtocolException;
 import dev.singer4j.catalog.Catalog;
@@ -12,6 +13,8 @@ import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.Message;
 import dev.singer4j.protocol.MessageReader;
 import dev.singer4j.protocol.MessageSink;
+import dev.singer4j.protocol.SchemaMessage;
+import dev.singer4j.protocol.StreamMarker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -155,6 +158,13 @@ final class CommandTap extends TapSide {
             tap.process.closeStdin();
             try {
                 for (Message message = reader.next(); message != null; message = reader.next()) {
+                    if (!order.shard().isWhole()
+                            && message instanceof SchemaMessage schema
+                            && schema.marker().flatMap(StreamMarker::shard).isEmpty()) {
+                        throw new ConfigException(
+                                command.name()
+                                        + " is not built on singer4j, so every shard would read all of it; run it without --shard.");
+                    }
                     vouching.accept(message);
                 }
             } catch (ProtocolException e) {

@@ -1,5 +1,6 @@
 package dev.singer4j.pipeline;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Secrets;
@@ -12,17 +13,24 @@ import dev.singer4j.protocol.MessageWriter;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StateMessage;
+import dev.singer4j.schema.ContentHash;
+import dev.singer4j.state.Bookmarks;
 import dev.singer4j.target.LoadTally;
+import dev.singer4j.target.StreamHeader;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** Another project's target, as a subprocess. Each state that it prints is stored at once. */
 final class CommandTarget extends TargetSide {
@@ -50,6 +58,7 @@ final class CommandTarget extends TargetSide {
     @Override
     void setState(String stateId, JsonNode state, Log log) {
         states.write(stateId, state);
+        states.write(placeId(stateId), Json.object());
     }
 
     @Override
@@ -58,17 +67,44 @@ final class CommandTarget extends TargetSide {
             discard(source, log);
             return;
         }
+        checkPlace(order.stateId(), log);
+        JsonNode before = states.read(order.stateId());
         try (Subprocess target = new Subprocess(command, Map.of(), List.of(), log, false, stop)) {
             Feeder feeder = new Feeder(source, target.process, order.tally());
-            Threads.start("singer-feed", () -> {
-                feeder.run();
-                if (!feeder.fedAll && !target.process.endsWithin(WIND_DOWN)) {
+            Runnable windDown = () -> {
+                if (!target.process.endsWithin(WIND_DOWN)) {
                     target.stop();
                 }
+            };
+            order.tapFailure().thenRun(() -> Threads.start("singer-wind-down", windDown));
+            Threads.start("singer-feed", () -> {
+                feeder.run();
+                if (!feeder.fedAll) {
+                    windDown.run();
+                }
             });
-            ChildProcess.readLines(target.process.stdout(), 256 << 20, line -> store(line, order, log));
+            AtomicBoolean printed = new AtomicBoolean();
+            ChildProcess.readLines(
+                    target.process.stdout(),
+                    256 << 20,
+                    line -> parse(line, log).ifPresent(state -> {
+                        // A tap that starts afresh knows nothing of the streams that it does not read.
+                        before.path(Bookmarks.KEY).forEachEntry((key, bookmark) -> {
+                            if (order.refreshed().test(key) && !feeder.announced.contains(key)) {
+                                state.withObjectProperty(Bookmarks.KEY).putIfAbsent(key, bookmark);
+                            }
+                        });
+                        states.write(order.stateId(), state);
+                        order.storedStates().accept(state);
+                        printed.set(true);
+                    }));
             target.process.await();
-            Throwable tapFailure = feeder.tapFailure;
+            Throwable tapFailure = feeder.tapFailure != null || !target.process.signalled()
+                    ? feeder.tapFailure
+                    : order.tapFailure().getNow(null);
+            if (feeder.fedAll && feeder.sentState && !printed.get() && target.process.await() == 0) {
+                log.warn(command.name() + " printed no state, so the next run reads the same rows again.");
+            }
             if (target.process.await() == 0 && !target.process.signalled() && (feeder.fedAll || tapFailure != null)) {
                 order.tally().commit();
             }
@@ -82,18 +118,40 @@ final class CommandTarget extends TargetSide {
         }
     }
 
-    private void store(String line, Order order, Log log) {
-        JsonNode state;
+    private Optional<ObjectNode> parse(String line, Log log) {
         try {
-            state = Json.parse(line);
+            return Optional.ofNullable(Json.parse(line) instanceof ObjectNode state && !state.isEmpty() ? state : null);
         } catch (JacksonException e) {
-            state = MissingNode.getInstance();
-        }
-        if (state.isObject() && !state.isEmpty()) {
-            states.write(order.stateId(), state);
-            order.storedStates().accept(state);
-        } else if (!line.isBlank()) {
             log.of(command.name()).info(line);
+            return Optional.empty();
+        }
+    }
+
+    /** Where it is noted how a pipeline and all its shards last loaded. */
+    private static String placeId(String stateId) {
+        return stateId.replaceFirst("(#\\d+/\\d+)?$", "#");
+    }
+
+    /** The state is apart from the rows here, so nothing else would notice that they no longer belong together. */
+    private void checkPlace(String stateId, Log log) {
+        ObjectNode now = Json.object()
+                .put(
+                        "shards",
+                        stateId.matches("(?s).*#\\d+/\\d+") ? stateId.substring(stateId.lastIndexOf('/') + 1) : "1")
+                .put("settings", ContentHash.hex(StringNode.valueOf(log.mask(Json.text(command.settings())))));
+        JsonNode last = states.read(placeId(stateId));
+        if (!last.isEmpty() && !last.path("shards").equals(now.get("shards"))) {
+            throw new ConfigException(
+                    command.name()
+                            + " was last loaded with another number of shards, so this run would repeat rows; if it merges them, singer state clear allows that.");
+        }
+        if (!last.isEmpty() && !last.equals(now)) {
+            log.warn(
+                    "The settings of " + command.name()
+                            + " have changed, and the run resumes from the old state; for a new destination, run again with --full-refresh.");
+        }
+        if (!last.equals(now)) {
+            states.write(placeId(stateId), now);
         }
     }
 
@@ -104,6 +162,8 @@ final class CommandTarget extends TargetSide {
         private final LoadTally tally;
         private final Map<String, long[]> counts = new HashMap<>();
         private final Set<String> finished = new HashSet<>();
+        final Set<String> announced = ConcurrentHashMap.newKeySet();
+        volatile boolean sentState;
         volatile boolean fedAll;
         volatile @Nullable Throwable tapFailure;
 
@@ -144,6 +204,7 @@ final class CommandTarget extends TargetSide {
 
         private void write(Message message, MessageWriter writer) {
             if (message instanceof SchemaMessage schema) {
+                announced.add(new StreamHeader(schema.stream(), Optional.of(schema)).bookmark());
                 writer.accept(new SchemaMessage(
                         schema.stream(),
                         schema.schema(),
@@ -156,6 +217,7 @@ final class CommandTarget extends TargetSide {
                 counts.computeIfAbsent(record.stream(), stream -> new long[1])[0]++;
             } else if (message instanceof StateMessage state) {
                 finished.addAll(state.finished());
+                sentState |= !state.value().isEmpty();
                 if (state.value().isNull()) {
                     return;
                 }

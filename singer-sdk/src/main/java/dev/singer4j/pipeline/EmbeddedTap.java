@@ -3,10 +3,12 @@ package dev.singer4j.pipeline;
 import dev.singer4j.catalog.Catalog;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Config;
+import dev.singer4j.config.Setting;
 import dev.singer4j.mapping.StreamMaps;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.tap.Tap;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -32,6 +34,18 @@ final class EmbeddedTap extends TapSide {
     @Override
     Optional<Catalog> discover(Predicate<String> described, Log log, Stop stop) {
         return Optional.of(tap.discover(config, described, log.of(tap.name())));
+    }
+
+    @Override
+    Optional<TapSide> mapping(Config maps) {
+        ObjectNode mapped = settings.deepCopy();
+        for (Setting<ObjectNode> setting : List.of(StreamMaps.RULES, StreamMaps.CONSTANTS)) {
+            if (config.given(setting).isPresent()) {
+                return Optional.empty();
+            }
+            maps.find(setting).ifPresent(value -> mapped.set(setting.key(), value));
+        }
+        return Optional.of(new EmbeddedTap(tap, mapped));
     }
 
     @Override

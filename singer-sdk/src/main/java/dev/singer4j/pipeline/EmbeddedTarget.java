@@ -59,7 +59,13 @@ final class EmbeddedTarget extends TargetSide {
         TargetContext plain = context(order.stateId(), log);
         target.load(
                 new TargetContext(
-                        plain.config(), plain.log(), plain.clock(), order.tally(), order.dryRun(), order.refreshed()),
+                        plain.config(),
+                        plain.log(),
+                        plain.clock(),
+                        order.tally(),
+                        order.dryRun(),
+                        order.refreshed(),
+                        config.given(TargetSettings.STATE_ID).isEmpty()),
                 source,
                 order.storedStates());
     }

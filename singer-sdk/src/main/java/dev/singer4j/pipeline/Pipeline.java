@@ -37,7 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Pipeline {
     final String name;
-    final TapSide tap;
+    TapSide tap;
     final TargetSide target;
     Log log = new Log("singer", System.err, false);
     List<String> select = List.of();
@@ -104,7 +104,10 @@ public final class Pipeline {
 
     /** Takes the settings {@code stream_maps} and {@code stream_map_config} from a config. */
     public Pipeline streamMaps(Config config) {
-        maps = new StreamMaps(config);
+        StreamMaps checked = new StreamMaps(config);
+        if (!checked.isEmpty()) {
+            tap.mapping(config).ifPresentOrElse(mapping -> tap = mapping, () -> maps = checked);
+        }
         mapSecrets = config.secrets();
         return this;
     }

@@ -1,5 +1,6 @@
 package dev.singer4j.pipeline;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.ConfigException;
@@ -108,11 +109,24 @@ final class Run {
             try {
                 tally.rollBack();
                 attempt();
+                pipeline.refreshed.stream()
+                        .flatMap(List::stream)
+                        .filter(stream ->
+                                meter.streams().values().stream().noneMatch(read -> read.bookmarkKey.equals(stream)))
+                        .forEach(stream -> log.warn(
+                                "The stream '" + stream + "' was to be refreshed, but the tap did not send it."));
                 return;
             } catch (RuntimeException | Error e) {
                 log.stackTrace(e);
                 Optional<String> frozen = tally.frozen().map(this::sourceOf).filter(without::add);
                 boolean retrying = frozen.isEmpty() && e instanceof ExternalException && retried < pipeline.retries;
+                Optional<String> doubled = retrying || frozen.isPresent() ? wouldBeDoubled() : Optional.empty();
+                if (doubled.isPresent()) {
+                    log.warn("Not trying again, since that might double the rows of '" + doubled.get()
+                            + "', which have no key.");
+                    failures.add(e);
+                    return;
+                }
                 if (stop.reason().isPresent() || !retrying) {
                     failures.add(stop.reason().isPresent() ? stop.reason().get() : e);
                 }
@@ -130,6 +144,25 @@ final class Run {
                         .join();
             }
         }
+    }
+
+    /** A stream without keys, of which rows may have been stored that no bookmark is known to cover. */
+    private Optional<String> wouldBeDoubled() {
+        Map<String, Meter.Read> streams = meter.streams();
+        return streams.keySet().stream()
+                .filter(name -> {
+                    Meter.Read read = requireNonNull(streams.get(name));
+                    LoadTally.Counts stored = tally.committed().getOrDefault(name, LoadTally.Counts.NONE);
+                    boolean uncovered = pipeline.tap instanceof CommandTap
+                            && stored.loaded() > 0
+                            && streams.size() > 1
+                            && Bookmarks.fingerprint(storedState, read.bookmarkKey)
+                                    .isEmpty();
+                    return read.withoutKey > 0
+                            && !stored.finished()
+                            && (uncovered || pipeline.target instanceof CommandTarget);
+                })
+                .findFirst();
     }
 
     private String sourceOf(String stream) {
@@ -187,7 +220,8 @@ final class Run {
                         .filter(streams -> streams.isEmpty() || streams.contains(stream))
                         .isPresent(),
                 tally,
-                state -> storedState = state);
+                state -> storedState = state,
+                new CompletableFuture<>());
         MessageQueue queue = new MessageQueue();
         Stop tapStop = new Stop();
         Thread tap = Threads.start("singer-tap", () -> {
@@ -196,6 +230,7 @@ final class Run {
                 queue.end(null);
             } catch (RuntimeException | Error e) {
                 queue.end(e);
+                loading.tapFailure().complete(e);
             }
         });
         Stop.Registration cancelling = stop.on(() -> queue.cancel(stop.reason().orElseThrow()));

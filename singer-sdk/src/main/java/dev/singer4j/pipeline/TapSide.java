@@ -3,6 +3,7 @@ package dev.singer4j.pipeline;
 import dev.singer4j.ConfigException;
 import dev.singer4j.catalog.Catalog;
 import dev.singer4j.cli.Log;
+import dev.singer4j.config.Config;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.tap.Shard;
 import dev.singer4j.tap.Tap;
@@ -27,6 +28,11 @@ public abstract sealed class TapSide permits EmbeddedTap, CommandTap {
     }
 
     abstract Set<String> secrets();
+
+    /** This tap applying a config's stream maps itself, if it can. It then also knows what its child streams copy. */
+    Optional<TapSide> mapping(Config maps) {
+        return Optional.empty();
+    }
 
     /** Empty if the tap has no discovery. Only the streams that {@code described} names need their fields. */
     abstract Optional<Catalog> discover(Predicate<String> described, Log log, Stop stop);

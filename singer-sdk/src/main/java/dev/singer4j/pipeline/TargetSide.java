@@ -6,6 +6,7 @@ import dev.singer4j.protocol.MessageSource;
 import dev.singer4j.target.LoadTally;
 import dev.singer4j.target.Target;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
@@ -35,7 +36,8 @@ public abstract sealed class TargetSide permits EmbeddedTarget, CommandTarget {
             boolean dryRun,
             Predicate<String> refreshed,
             LoadTally tally,
-            Consumer<JsonNode> storedStates) {}
+            Consumer<JsonNode> storedStates,
+            CompletableFuture<Throwable> tapFailure) {}
 
     /** Returns when the source has ended, and all of it is stored. */
     abstract void load(Order order, MessageSource source, Log log, Stop stop);

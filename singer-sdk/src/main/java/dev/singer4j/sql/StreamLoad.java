@@ -68,6 +68,16 @@ final class StreamLoad implements StreamSink {
         }
         if (replaces() && known) {
             work.adoption.checkIdentity(layout, rules);
+            if (hadRows
+                    && usualMethod() != LoadMethod.REPLACE
+                    && work.run
+                            .writtenByOthers()
+                            .filter(theirs -> work.db.any(work.db.name(layout.root().name) + " WHERE " + theirs))
+                            .isPresent()) {
+                throw new ConfigException("Replacing the table " + layout.root().name
+                        + " would remove rows that were loaded under another state_id; use that state_id, give the stream another name, or "
+                        + Adoption.startOver(layout) + ".");
+            }
             parts.retirement().removeAll();
         }
         startWriter(Json.object());
@@ -302,7 +312,7 @@ final class StreamLoad implements StreamSink {
         if (proven) {
             versions.awaited().ifPresent(this::retireOtherVersions);
             if (snapshot && hadRows) {
-                retire(open, retirement.absent());
+                retire(open, retirement.absent() + sparingOthers(retirement));
             }
             return;
         }
@@ -319,6 +329,18 @@ final class StreamLoad implements StreamSink {
                     .warn("Nothing proves that the tap finished stream '" + layout.stream + "', so no row was retired; "
                             + PROOF + ".");
         }
+    }
+
+    /** A snapshot is the whole of its own source, and says nothing of the rows that another pipeline loaded. */
+    private String sparingOthers(Retirement retirement) {
+        Optional<String> theirs = work.run
+                .writtenByOthers()
+                .filter(condition -> retirement.anyLive(retirement.absent() + " AND " + condition));
+        theirs.ifPresent(condition -> work.run
+                .log()
+                .warn("Stream '" + layout.stream
+                        + "' lacks rows that were loaded under another state_id, which are left as they are."));
+        return theirs.map(condition -> " AND NOT " + condition).orElse("");
     }
 
     /** Names what the settings or the earlier schemas expected, and this run did not have. */

@@ -3,8 +3,10 @@ package dev.singer4j.state;
 import dev.singer4j.DataException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.ContentHash;
+import dev.singer4j.schema.Names;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -22,6 +24,11 @@ public final class Cursor {
     /** How far below the bookmark the boundary reaches. A longer look-back would repeat the rows before that. */
     private static final String FLOOR = "boundary_from";
 
+    /** A number under such a name is taken for a time since 1970, which a bookmark must not carry into the future. */
+    private static final Pattern TIME_NAME = Pattern.compile(
+            "(.*_)?(at|t|ts|time|timestamp|date|epoch|updated|modified|created|changed)(_(on|ms|millis|s|secs|seconds|utc))?");
+
+    private final boolean namesTime;
     private final CursorRule rule;
     private final Instant runStart;
     private final @Nullable CursorValue resumedAt;
@@ -39,6 +46,7 @@ public final class Cursor {
      */
     public Cursor(CursorRule rule, JsonNode bookmark, Instant runStart) {
         this.rule = rule;
+        namesTime = TIME_NAME.matcher(Names.snakeCase(rule.field())).matches();
         this.runStart = runStart;
         boolean resumes = resumes(rule.field(), bookmark);
         resumedAt = resumes ? valueIn(bookmark, rule.field()).orElse(null) : null;
@@ -108,7 +116,7 @@ public final class Cursor {
             return false;
         }
         long hash = ContentHash.of(record);
-        if (value.isAfter(runStart)) {
+        if (value.isAfter(runStart) || (namesTime && value.isEpochAfter(runStart))) {
             afterRunStart.add(hash, 0, () -> 0);
         } else if (advanceTo(value) || rule.lookBack().isPresent()) {
             nearBound.add(hash, rule.lookBack().isPresent() ? value.position() : 0, this::floorPosition);

@@ -7,15 +7,25 @@ import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Temporals;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
 /** A value of a replication key. Times compare as instants, and numbers, quoted or not, as numbers. */
 public final class CursorValue implements Comparable<CursorValue> {
+    /** Dates that do not start with their year, and so would be misordered as text. */
+    private static final Pattern UNSORTABLE_DATE =
+            Pattern.compile("(?i)\\d{1,2}([/.-])\\d{1,2}\\1(\\d{4}|\\d\\d)(?![\\w./-])|(\\p{L}{3,9},? )?(\\d{1,2}[ -])?"
+                    + "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[ ,.-]+\\d");
+
+    private static final Object UNORDERED = new Object();
+
     private final JsonNode json;
     private final Object order;
 
@@ -36,7 +46,27 @@ public final class CursorValue implements Comparable<CursorValue> {
         if (order == null) {
             order = Kind.decimal(json.stringValue());
         }
+        if (order == null && UNSORTABLE_DATE.matcher(json.stringValue()).lookingAt()) {
+            order = mailDate(json.stringValue());
+        }
         return Optional.of(new CursorValue(json, order == null ? json.stringValue() : order));
+    }
+
+    private static Object mailDate(String text) {
+        try {
+            return DateTimeFormatter.RFC_1123_DATE_TIME.parse(text, Instant::from);
+        } catch (DateTimeException e) {
+            return UNORDERED;
+        }
+    }
+
+    /** Whether this is a number that, as seconds or milliseconds since 1970, lies after the limit. Digits such as 2026030110 are none. */
+    boolean isEpochAfter(Instant limit) {
+        double number = order instanceof BigDecimal ? position() : 0;
+        double seconds = number >= 1e12 ? number / 1000 : number;
+        return seconds > (double) limit.getEpochSecond() + 1
+                && seconds < 1e12
+                && !text().matches("20\\d\\d(0[1-9]|1[0-2])[0-3]\\d[0-2]\\d.*");
     }
 
     /** The value as the source spelled it. */
@@ -65,6 +95,11 @@ public final class CursorValue implements Comparable<CursorValue> {
                     + " is neither a time nor a number, so it can have no lag or windows");
         }
         String text = text();
+        if (Temporals.instant(text) == null) {
+            return of(StringNode.valueOf(DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                            ((Instant) order).plusSeconds(amount).atOffset(ZoneOffset.UTC))))
+                    .orElse(this);
+        }
         int length = text.length() >= 19 && text.charAt(16) == ':' ? 19 : Math.min(16, text.length());
         LocalDateTime local = requireNonNull(Temporals.localDateTime(text.substring(0, length)))
                 .plusSeconds(amount);
@@ -86,7 +121,7 @@ public final class CursorValue implements Comparable<CursorValue> {
 
     /** Whether both are times, both numbers or both other text. */
     public boolean isComparableTo(CursorValue other) {
-        return order.getClass() == other.order.getClass();
+        return order.getClass() == other.order.getClass() && !order.equals(UNORDERED);
     }
 
     /** Whether this is a time after the limit. */
@@ -106,7 +141,8 @@ public final class CursorValue implements Comparable<CursorValue> {
         if (order instanceof String mine && other.order instanceof String theirs) {
             return mine.compareTo(theirs);
         }
-        throw new DataException(
-                "its cursor values " + Json.text(json) + " and " + Json.text(other.json) + " cannot be compared");
+        throw new DataException("its cursor values " + Json.text(json) + " and " + Json.text(other.json)
+                + " cannot be compared"
+                + (order.equals(UNORDERED) ? ", since only dates in ISO 8601 or RFC 1123 have a known order" : ""));
     }
 }

@@ -1,16 +1,19 @@
 package dev.singer4j.tap;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.DataException;
+import dev.singer4j.config.Config;
+import dev.singer4j.mapping.StreamMaps;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.ContentHash;
 import dev.singer4j.schema.JavaValues;
 import dev.singer4j.state.Cursor;
 import dev.singer4j.state.CursorValue;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -21,38 +24,59 @@ import tools.jackson.databind.node.ObjectNode;
  * A part of a stream with a bookmark of its own.
  *
  * @param context what identifies it from run to run
+ * @param key the context as the state shows it: a hash, if a stream map hides one of its values
  * @param inherited the parent's fields to put in each record
  */
-record Partition(ObjectNode context, ObjectNode inherited) {
+record Partition(ObjectNode context, ObjectNode inherited, ObjectNode key) {
 
     /** A stream's partitions. A child's come from all its parents, not only from those that have changed. */
-    static Stream<Partition> of(TapStream stream, Optional<CursorValue> startDate, Consumer<String> gaps) {
+    static Stream<Partition> of(TapStream stream, Config config, Consumer<String> gaps) {
         StreamDefinition definition = stream.definition();
         List<ObjectNode> own = stream.partitions().stream()
                 .map(context -> toObject(stream, context))
                 .distinct()
                 .toList();
         if (definition.parent.isEmpty()) {
-            return own.stream().map(context -> new Partition(context, Json.object()));
+            return own.stream().map(context -> new Partition(context, Json.object(), context));
         }
-        Set<ObjectNode> seen = new HashSet<>();
-        return everyRecord(definition.parent.get(), startDate, gaps)
-                .flatMap(parent -> own.stream()
-                        .map(context -> new Partition(
-                                take(definition, parent, definition.partitionFields, true)
-                                        .setAll(context),
-                                take(definition, parent, definition.inheritedFields, false))))
-                .filter(partition -> seen.add(partition.context()));
+        String parentName = definition.parent.get().definition().name;
+        StreamMaps maps = new StreamMaps(config);
+        definition.inheritedFields.forEach((field, path) -> {
+            if (maps.hides(parentName, path) && !maps.hides(definition.name, field)) {
+                throw new ConfigException("Setting 'stream_maps' hides '" + path + "' of '" + parentName + "', but '"
+                        + definition.name + "' copies it as '" + field + "'; give that field a rule too.");
+            }
+        });
+        boolean hidden = definition.partitionFields.values().stream().anyMatch(path -> maps.hides(parentName, path));
+        Map<ObjectNode, ObjectNode> seen = new HashMap<>();
+        return everyRecord(definition.parent.get(), config, gaps)
+                .filter(parent -> maps.passes(parentName, parent))
+                .flatMap(parent -> own.stream().map(part -> {
+                    ObjectNode context = take(definition, parent, definition.partitionFields, true)
+                            .setAll(part);
+                    return new Partition(
+                            context,
+                            take(definition, parent, definition.inheritedFields, false),
+                            hidden ? Json.object().put("hash", ContentHash.hex(context)) : context);
+                }))
+                .filter(partition -> partition.isNewAmong(seen, definition));
+    }
+
+    private boolean isNewAmong(Map<ObjectNode, ObjectNode> seen, StreamDefinition child) {
+        ObjectNode earlier = seen.putIfAbsent(context, inherited);
+        if (earlier != null && !earlier.equals(inherited)) {
+            throw new DataException("Two parents of '" + child.name + "' share " + context.propertyNames()
+                    + " and differ in the fields that it copies; copy only fields that those determine.");
+        }
+        return earlier == null;
     }
 
     /** A stream's records from its first value on, whatever its bookmark. */
-    static Stream<ObjectNode> everyRecord(TapStream stream, Optional<CursorValue> startDate, Consumer<String> gaps) {
-        StreamDefinition definition = stream.definition();
-        Optional<CursorValue> start =
-                definition.earliest.or(() -> startDate.filter(date -> definition.window.isPresent()));
-        return of(stream, startDate, gaps)
-                .flatMap(partition -> Windows.of(definition, start, Optional.empty(), Instant.now()).stream()
-                        .flatMap(window -> partition.records(stream, window.start(), window.end(), gaps)));
+    static Stream<ObjectNode> everyRecord(TapStream stream, Config config, Consumer<String> gaps) {
+        return of(stream, config, gaps)
+                .flatMap(partition ->
+                        Windows.ofAll(stream.definition(), config, Optional.empty(), Instant.now()).stream()
+                                .flatMap(window -> partition.records(stream, window.start(), window.end(), gaps)));
     }
 
     private static ObjectNode take(

@@ -37,7 +37,7 @@ final class PartitionedReading implements ResumableStream.Reading {
         this.gaps = gaps;
         rule = plan.rule();
         bookmarks = new StreamState(bookmark);
-        try (Stream<Partition> all = Partition.of(stream, plan.config().find(TapSettings.START_DATE), gaps)) {
+        try (Stream<Partition> all = Partition.of(stream, plan.config(), gaps)) {
             partitions = all.filter(partition ->
                             stream.definition().shardsItself || context.shard().owns(plan.id(), partition.context()))
                     .toList();
@@ -78,18 +78,11 @@ final class PartitionedReading implements ResumableStream.Reading {
         for (Partition partition : partitions) {
             StreamDefinition own = definition();
             if (rule.isEmpty()) {
-                Windows.of(
-                                own,
-                                plan.config()
-                                        .find(TapSettings.START_DATE)
-                                        .filter(date -> own.window.isPresent())
-                                        .or(() -> own.earliest),
-                                own.end,
-                                runStart)
+                Windows.ofAll(own, plan.config(), own.end, runStart)
                         .forEach(window -> parts.add(new WholePart(partition, window)));
                 continue;
             }
-            Cursor cursor = naming(() -> new Cursor(rule.get(), bookmarks.bookmark(partition.context()), runStart));
+            Cursor cursor = naming(() -> new Cursor(rule.get(), bookmarks.bookmark(partition.key()), runStart));
             List<Windows.Window> windows = plan.ownCursor()
                     ? Windows.of(own, cursor.start(), rule.get().end(), runStart)
                     : List.of(new Windows.Window(own.earliest, own.end, true));
@@ -203,7 +196,7 @@ final class PartitionedReading implements ResumableStream.Reading {
                 before.window.start().ifPresent(cursor::advanceTo);
             }
             ObjectNode bookmark = finished && window.last() ? cursor.finish() : cursor.checkpoint();
-            return () -> bookmarks.update(partition.context(), bookmark);
+            return () -> bookmarks.update(partition.key(), bookmark);
         }
 
         @Override

@@ -3,7 +3,6 @@ package dev.singer4j.tap;
 import dev.singer4j.catalog.Catalog;
 import dev.singer4j.catalog.CatalogEntry;
 import dev.singer4j.cli.Log;
-import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.schema.FieldType;
@@ -23,14 +22,13 @@ final class Sampling {
 
     static Catalog discover(List<TapStream> streams, Predicate<String> described, TapContext context) {
         return new Catalog(StreamPlan.of(streams, Optional.empty(), context).stream()
-                .map(plan -> described.test(plan.id()) ? plan.resolved() : plan)
-                .map(plan -> CatalogEntry.discovered(
-                        plan.id(),
-                        plan.schema().orElseGet(() -> described.test(plan.id()) ? infer(plan) : Json.object()),
-                        plan.keys(),
-                        plan.cursor(),
-                        plan.resumable()))
+                .map(plan -> described.test(plan.id()) ? describe(plan.resolved()) : CatalogEntry.named(plan.id()))
                 .toList());
+    }
+
+    private static CatalogEntry describe(StreamPlan plan) {
+        return CatalogEntry.discovered(
+                plan.id(), plan.schema().orElseGet(() -> infer(plan)), plan.keys(), plan.cursor(), plan.resumable());
     }
 
     private static ObjectNode infer(StreamPlan plan) {
@@ -59,8 +57,7 @@ final class Sampling {
         if (limit == 0) {
             return List.of();
         }
-        try (Stream<ObjectNode> records =
-                Partition.everyRecord(plan.stream(), plan.config().find(TapSettings.START_DATE), gap -> {})) {
+        try (Stream<ObjectNode> records = Partition.everyRecord(plan.stream(), plan.config(), gap -> {})) {
             List<ObjectNode> sample = new ArrayList<>();
             try {
                 // A limit would not stop the reading inside nested partitions and windows.

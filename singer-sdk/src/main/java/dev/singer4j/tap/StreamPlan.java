@@ -7,6 +7,7 @@ import dev.singer4j.catalog.Selection;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
 import dev.singer4j.config.Spelling;
+import dev.singer4j.mapping.StreamMaps;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.state.CursorRule;
@@ -183,6 +184,7 @@ record StreamPlan(
                 || own.window.isPresent()
                 || own.parent
                         .filter(parent -> !parent.definition().snapshot
+                                || new StreamMaps(config).filters(parent.definition().name)
                                 || parent.definition().earliest.isPresent())
                         .isPresent()
                 || rule().filter(rule ->

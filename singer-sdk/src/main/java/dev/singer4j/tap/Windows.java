@@ -2,6 +2,7 @@ package dev.singer4j.tap;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.DataException;
+import dev.singer4j.config.Config;
 import dev.singer4j.state.CursorValue;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,6 +38,16 @@ final class Windows {
     }
 
     private Windows() {}
+
+    /** The windows of a read that uses no bookmark. */
+    static List<Window> ofAll(StreamDefinition definition, Config config, Optional<CursorValue> end, Instant now) {
+        return of(
+                definition,
+                definition.earliest.or(
+                        () -> config.find(TapSettings.START_DATE).filter(date -> definition.window.isPresent())),
+                end,
+                now);
+    }
 
     /** A stream without windows has one, for the whole range. */
     static List<Window> of(

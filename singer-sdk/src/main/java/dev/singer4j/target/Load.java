@@ -160,6 +160,16 @@ final class Load {
         OpenStream stream = new OpenStream(header);
         stream.described(header.schema());
         checkShard(header, stream.sink);
+        if (context.impliedStateId()
+                && stream.sink.method() == LoadMethod.APPEND
+                && isNewHere(header)
+                && stream.sink.hasRows()
+                && !context.get(TargetSettings.ALLOW_REPEATS)) {
+            throw new ConfigException(
+                    "Stream '" + header.name() + "' already has rows that were not loaded as '" + context.stateId()
+                            + "', so appending might double them;"
+                            + " set the target's state_id to the name that loaded them, or to this one if both add to the table.");
+        }
         if (stream.sink.hasRows()
                 && stream.sink.method() == LoadMethod.APPEND
                 && context.refreshed().test(header.bookmark())
@@ -180,6 +190,10 @@ final class Load {
         checkpoint = checkpoint.withStream(header, stream.sink);
         streams.put(header.name(), stream);
         return stream;
+    }
+
+    private boolean isNewHere(StreamHeader header) {
+        return initial.methodOf(header.name()).isEmpty() && header.shard().isEmpty() && !header.resumed();
     }
 
     private void checkShard(StreamHeader header, StreamSink sink) {
@@ -216,9 +230,9 @@ final class Load {
             throw new DataException(
                     "The tap did not start stream '" + header.name()
                             + "' from the stored bookmark, so appending would double or skip rows;"
-                            + " run it with --state from this target's --print-state (also printed now), or set allow_repeats.");
+                            + " run it with --state from this target's --print-state (also printed now), remove its rows to start over, or set allow_repeats.");
         }
-        if (initial.methodOf(header.name()).isEmpty() && header.shard().isEmpty()) {
+        if (isNewHere(header)) {
             context.log()
                     .warn("Stream '" + header.name() + "' already has rows, but none under the state_id '"
                             + context.stateId() + "', so this run may repeat them.");

@@ -17,13 +17,20 @@ import java.util.function.Predicate;
  * What a destination is opened with.
  *
  * @param dryRun whether to roll everything back, where the target {@link Target#canDryRun}
+ * @param impliedStateId whether the {@code state_id} is only a pipeline's name, which a user may change without meaning to start over
  * @param refreshed says of a stream, by the key of its bookmark, whether the user has it read afresh
  */
 public record TargetContext(
-        Config config, Log log, Clock clock, LoadTally tally, boolean dryRun, Predicate<String> refreshed) {
+        Config config,
+        Log log,
+        Clock clock,
+        LoadTally tally,
+        boolean dryRun,
+        Predicate<String> refreshed,
+        boolean impliedStateId) {
 
     public TargetContext(Config config, Log log, Clock clock) {
-        this(config, log, clock, new LoadTally(), false, stream -> false);
+        this(config, log, clock, new LoadTally(), false, stream -> false, false);
     }
 
     /** The file to open for a database. A dry run leaves none behind where there was none. */

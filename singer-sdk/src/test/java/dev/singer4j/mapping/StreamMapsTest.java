@@ -58,6 +58,9 @@ class StreamMapsTest {
         assertThat(run("{`users`:{`age`:null},`*`:{`email`:`__NULL__`}}").out())
                 .contains("Pune")
                 .doesNotContain("email", "\"age\"");
+        assertThat(run("{`log*`:null,`*`:{`city`:null}}").out())
+                .contains("users")
+                .doesNotContain("logs");
     }
 
     @ParameterizedTest

@@ -116,6 +116,34 @@ class PartitionsTest {
     }
 
     @Test
+    void aFutureEpochMovesNoBookmark() {
+        sync(S.cursor("at"), 4_102_444_800L, 1_700_000_000);
+        assertThat(sync(S.cursor("at"), 4_102_444_800L, 1_700_000_001)).containsExactly("1700000001");
+    }
+
+    @Test
+    void datesThatDoNotSortAsTextAreParsedOrRefused() {
+        sync(S.cursor("at").lag(60), "Wed, 02 Sep 2026 10:00:00 +0000");
+        assertThat(sync(S.cursor("at").lag(60), "Thu, 03 Sep 2026 10:00:00 GMT"))
+                .hasSize(1);
+        state = "{}";
+        assertThat(run(at(S.cursor("at"), "12/30/2025", "01/01/2026")).err()).contains("ISO 8601");
+    }
+
+    @Test
+    void aParentsStreamMapHoldsForItsChildren() {
+        TapStream users = TapStream.of(
+                StreamDefinition.named("users"),
+                slice -> Stream.of(Map.of("email", "a@x", "ok", true), Map.of("email", "b@x", "ok", false)));
+        StreamDefinition child = S.cursor("at").childOf(users, Map.of("user", "email"));
+        config = "{'stream_maps':{'users':{'email':null,'__filter__':'ok'}}}";
+        Run run = run(users, at(child, 1));
+        assertThat(run.records()).containsExactly("{'at':1}", "{'ok':true}");
+        assertThat(run.out()).doesNotContain("@x");
+        assertThat(run(users, at(child.inherit("owner", "email"), 1)).err()).contains("give that field a rule too");
+    }
+
+    @Test
     void startDateLeavesANumericCursorAlone() {
         config = "{'start_date':'2026-03-02'}";
         assertThat(sync(S.cursor("at").from(2), 1, 2)).containsExactly("2");

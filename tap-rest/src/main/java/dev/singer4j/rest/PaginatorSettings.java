@@ -117,7 +117,14 @@ final class PaginatorSettings {
 
     /** Whether the listing leaves out rows on purpose. */
     static boolean isPartial(Config paging) {
-        return paging.find(MAXIMUM).isPresent() || paging.find(FIRST).orElse(0) > paging.get(BASE_PAGE);
+        return paging.find(MAXIMUM).isPresent() || paging.find(FIRST).orElse(0) > basePage(paging);
+    }
+
+    /** Someone who starts at page 1 most likely has an API that does. */
+    private static int basePage(Config paging) {
+        return paging.get(TYPE) != Type.PAGE_NUMBER
+                ? 0
+                : paging.given(BASE_PAGE).orElse(Math.min(1, paging.find(FIRST).orElse(0)));
     }
 
     /** Adds the page size, if there is one. */
@@ -173,7 +180,7 @@ final class PaginatorSettings {
             case PAGE_NUMBER -> {
                 long first = paging.find(FIRST).orElse(paging.get(BASE_PAGE));
                 yield Paginator.pageNumber(position(paging, "page"), first)
-                        .until(page -> isLast(page, first + page.number(), paging.get(BASE_PAGE), paging));
+                        .until(page -> isLast(page, first + page.number(), basePage(paging), paging));
             }
         };
     }
