@@ -134,6 +134,24 @@ class CsvShardsIT {
     }
 
     @Test
+    void theLastFileWinsForAKeyWhicheverShardLoadsLast() {
+        for (int file = 0; file < 6; file++) {
+            write(file + ".csv", "id,n\n1," + file + "\n2," + file + "\n3," + file + "\n4," + file + "\n");
+        }
+        CsvRuns tap = reader();
+        tap.entry.put("keys", "id");
+        tap.config();
+        SqliteStore store = new SqliteStore(folder);
+        long sent = 0;
+        for (int index = 0; index < 3; index++) {
+            store.configure("{'state_id':'" + index + "'}");
+            sent += store.shell("tap-csv --config tap.json --shard " + index + "/3 | tee sent | $TARGET >&2; cat sent").succeeded().records();
+        }
+        assertThat(sent).isEqualTo(24);
+        assertThat(store.rows("SELECT n FROM e")).containsExactly("5", "5", "5", "5");
+    }
+
+    @Test
     void replacingIsRefused() {
         write("a.csv", "n\n1\n");
         CsvRuns shard = shards(2).get(0);

@@ -34,6 +34,8 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
     private final StreamDefinition definition;
     private final boolean resumed;
     private final boolean replaces;
+private final Shard shard;
+private final List<String> shardKeys;
     private ObjectNode bookmark = Json.object();
     private @Nullable FileRead current;
 
@@ -45,12 +47,13 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
         boolean firstRun = !bookmark.has("files");
         checkShardable(sources, shard);
         List<DataFile> all = find(sources, stores, firstRun);
+        List<String> keys = keys(sources);
+        // Of two rows with one key the later wins, which only holds if one shard sends both.
         Map<Boolean, List<DataFile>> byOwner = all.stream()
                 .collect(Collectors.partitioningBy(
-                        file -> shard.isWhole() || shard.owns(entity, StringNode.valueOf(file.name()))));
+                        file -> shard.isWhole() || !keys.isEmpty() || shard.owns(entity, StringNode.valueOf(file.name()))));
         List<DataFile> files = byOwner.getOrDefault(true, List.of());
         others = new OtherShares(bookmark, byOwner.getOrDefault(false, List.of()));
-        List<String> keys = keys(sources);
         Moves moves = new Moves(!keys.isEmpty(), notes);
         List<FileTracker.Pending> pending = tracker.pending(files, moves, notes);
         boolean startsOver = pending.stream()
@@ -69,6 +72,8 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
         schema.decide(entity, notes);
         replaces = startsOver || (firstRun && sources.stream().allMatch(EntityReading::replaces));
         definition = define(sources, keys);
+this.shard = shard;
+shardKeys = shard.isWhole() ? List.of() : keys.stream().map(schema::spelling).toList();
     }
 
     private void checkShardable(List<Source> sources, Shard shard) {
@@ -248,6 +253,11 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
     @Override
     public List<ResumableStream.Part> parts() {
         return List.of(this);
+    }
+
+    @Override
+    public boolean admit(ObjectNode record) {
+        return shardKeys.isEmpty() || shard.owns(entity, Json.array().addAll(shardKeys.stream().map(record::path).toList()));
     }
 
     /** A snapshot that was resumed halfway would no longer be one. */
