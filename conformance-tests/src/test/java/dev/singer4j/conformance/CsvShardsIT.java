@@ -145,7 +145,9 @@ class CsvShardsIT {
         long sent = 0;
         for (int index = 0; index < 3; index++) {
             store.configure("{'state_id':'" + index + "'}");
-            sent += store.shell("tap-csv --config tap.json --shard " + index + "/3 | tee sent | $TARGET >&2; cat sent").succeeded().records();
+            sent += store.shell("tap-csv --config tap.json --shard " + index + "/3 | tee sent | $TARGET >&2; cat sent")
+                    .succeeded()
+                    .records();
         }
         assertThat(sent).isEqualTo(24);
         assertThat(store.rows("SELECT n FROM e")).containsExactly("5", "5", "5", "5");

@@ -43,16 +43,14 @@ final class Listing implements Iterator<Page>, AutoCloseable {
     @Override
     public Page next() {
         Page page = Threads.await(upcoming::get).orElseThrow();
-        upcoming = FETCHERS.submit(() -> after(page));
-        return page;
-    }
-
-    private Optional<Page> after(Page page) {
         Optional<Request> next = endpoint.paginator.next(page);
         if (next.isEmpty() && endpoint.checked) {
             PageHints.checkLast(page);
         }
-        return next.flatMap(request -> fetch(request, Optional.of(page)));
+        upcoming = next.isEmpty()
+                ? CompletableFuture.completedFuture(Optional.empty())
+                : FETCHERS.submit(() -> fetch(next.get(), Optional.of(page)));
+        return page;
     }
 
     private Optional<Page> fetch(Request request, Optional<Page> before) {

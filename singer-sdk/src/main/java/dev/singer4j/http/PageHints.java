@@ -30,7 +30,9 @@ final class PageHints {
     private PageHints() {}
 
     private static Stream<Hint> of(Page page) {
-        return in(page, page.response().body(), "", "");
+        return page.response().body().isArray()
+                ? Stream.empty()
+                : in(page, page.response().body(), "", "");
     }
 
     /** Looks into the usual envelopes and the objects around a list, but never into an object that is itself the record. */

@@ -1,5 +1,7 @@
 package dev.singer4j.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.singer4j.ExternalException;
 import dev.singer4j.config.Secrets;
 import dev.singer4j.internal.Threads;
@@ -45,6 +47,11 @@ public final class RestClient {
         this.authenticator = authenticator;
         this.retry = retry;
         this.rules = rules;
+    }
+
+    /** Starts the slow part of making a client on another thread. A tap may call this first thing in {@code main}. */
+    public static void prepare() {
+        Threads.start("singer-http", () -> requireNonNull(Transport.Shared.CLIENT));
     }
 
     /** A client for the paths below {@code baseUrl}, which lives until the run ends. */

@@ -27,6 +27,13 @@ final class Transport {
     private static final int MAX_ERROR_BYTES = 1 << 20;
     private static final MediaType JSON = MediaType.get("application/json");
 
+    /** Making the first client reads the trusted certificates, which takes a quarter of a small run. */
+    static final class Shared {
+        static final OkHttpClient CLIENT = new OkHttpClient();
+
+        private Shared() {}
+    }
+
     private final HttpUrl given;
     private final HttpUrl base;
     private final OkHttpClient http;
@@ -40,9 +47,14 @@ final class Transport {
         base = given.encodedPath().endsWith("/")
                 ? given
                 : given.newBuilder().addPathSegment("").build();
-        http = new OkHttpClient.Builder()
+        http = Shared.CLIENT
+                .newBuilder()
                 .connectTimeout(Duration.ofSeconds(30))
-                .readTimeout(Duration.ofMinutes(5))
+
+                // One limit for the whole call spares a timer for each 8 KiB read.
+                .callTimeout(Duration.ofMinutes(10))
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO)
                 .connectionPool(new ConnectionPool(256, 1, TimeUnit.MINUTES))
                 .addNetworkInterceptor(this::keepSecretsAtHome)
                 .build();

@@ -46,7 +46,7 @@ final class MessageQueue implements MessageSink, MessageSource {
 
     private synchronized void handOver() {
         while (waitingBytes >= CAPACITY_BYTES && cancellation == null) {
-            pause();
+            pause(0);
         }
         throwIfCancelled();
         Batch batch = new Batch(filling, (int) Math.min(fillingBytes, CAPACITY_BYTES));
@@ -90,7 +90,7 @@ final class MessageQueue implements MessageSink, MessageSource {
             } else if (ended) {
                 return false;
             } else {
-                pause();
+                pause(0);
             }
         }
         return true;
@@ -99,6 +99,9 @@ final class MessageQueue implements MessageSink, MessageSource {
     /** After a failure only a later STATE counts, so that the last one is always committed. */
     @Override
     public synchronized boolean hasBacklog() {
+        if (waiting.isEmpty() && !ended) {
+            pause(PATIENCE.toMillis());
+        }
         return waiting.stream()
                 .anyMatch(batch -> !batch.messages().isEmpty()
                         && (tapFailure == null
@@ -112,10 +115,11 @@ final class MessageQueue implements MessageSink, MessageSource {
         }
     }
 
+    /** With 0, until the other side acts. */
     @SuppressWarnings("WaitNotInLoop")
-    private void pause() {
+    private void pause(long millis) {
         Threads.await(() -> {
-            wait();
+            wait(millis);
             return true;
         });
     }

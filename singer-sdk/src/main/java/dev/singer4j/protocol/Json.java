@@ -206,7 +206,7 @@ public final class Json {
     public static long weigh(JsonNode value) {
         long bytes =
                 48L + (value instanceof StringNode text ? text.stringValue().length() : 0);
-        if (value.isContainer()) {
+        if (value instanceof tools.jackson.databind.node.ContainerNode<?>) {
             for (Map.Entry<String, JsonNode> field : value.properties()) {
                 bytes += weigh(field.getValue());
             }

@@ -6,6 +6,7 @@ import dev.singer4j.internal.LineChunks;
 import dev.singer4j.internal.Threads;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -65,6 +66,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     private final int helpers;
     private final ExecutorService threads;
     private volatile @Nullable RuntimeException cancellation;
+    private volatile boolean ended;
     private ChunkParser.Parsed current = new ChunkParser.Parsed(List.of(), 0, -1, null);
     private int index;
     private long linesBefore;
@@ -107,6 +109,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     }
 
     private void endWith(Supplier<ChunkParser.Parsed> outcome) {
+        ended = true;
         ahead.add(new Pending(outcome, 0));
     }
 
@@ -166,7 +169,12 @@ public final class MessageReader implements MessageSource, AutoCloseable {
 
     @Override
     public boolean hasBacklog() {
-        return current.lastState() >= index || AHEAD_KIB - room.availablePermits() >= BACKLOG_KIB;
+        for (long start = System.nanoTime(); ; Threads.sleep(Duration.ofMillis(1))) {
+            boolean backlog = current.lastState() >= index || AHEAD_KIB - room.availablePermits() >= BACKLOG_KIB;
+            if (backlog || ended || System.nanoTime() - start > PATIENCE.toNanos()) {
+                return backlog;
+            }
+        }
     }
 
     /** Makes {@link #next} throw, now if it is waiting. Any thread may call this. */

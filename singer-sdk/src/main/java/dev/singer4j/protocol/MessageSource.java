@@ -1,5 +1,6 @@
 package dev.singer4j.protocol;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Where a target's messages come from. */
@@ -8,6 +9,9 @@ public interface MessageSource {
     @Nullable
     Message next();
 
-    /** Whether a later STATE, or a run of further input, has already arrived. */
+    /** How long {@link #hasBacklog} may wait, so that a tap that is only a little slower does not force a commit at each STATE. */
+    Duration PATIENCE = Duration.ofMillis(20);
+
+    /** Whether a later STATE, or a run of further input, has already arrived or does so at once. */
     boolean hasBacklog();
 }

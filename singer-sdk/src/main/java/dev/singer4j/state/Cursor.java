@@ -39,6 +39,11 @@ public final class Cursor {
     private @Nullable CursorValue bound;
     private @Nullable CursorValue previous;
 
+    /** The last row to remember. The bookmark mostly moves past it at once, so its hash is put off. */
+    private @Nullable ObjectNode newest;
+
+    private double newestPosition;
+
     /**
      * Resumes from a bookmark of either Singer family. Meltano's {@code progress_markers} are never a place to resume.
      *
@@ -115,13 +120,21 @@ public final class Cursor {
                 || (rule.end().isPresent() && value.compareTo(rule.end().get()) >= 0)) {
             return false;
         }
-        long hash = ContentHash.of(record);
         if (value.isAfter(runStart) || (namesTime && value.isEpochAfter(runStart))) {
-            afterRunStart.add(hash, 0, () -> 0);
+            afterRunStart.add(ContentHash.of(record), 0, () -> 0);
         } else if (advanceTo(value) || rule.lookBack().isPresent()) {
-            nearBound.add(hash, rule.lookBack().isPresent() ? value.position() : 0, this::floorPosition);
+            hashNewest();
+            newest = record;
+            newestPosition = rule.lookBack().isPresent() ? value.position() : 0;
         }
-        return !remembered.take(hash);
+        return remembered.isUsedUp() || !remembered.take(ContentHash.of(record));
+    }
+
+    private void hashNewest() {
+        if (newest != null) {
+            nearBound.add(ContentHash.of(newest), newestPosition, this::floorPosition);
+            newest = null;
+        }
     }
 
     /** Moves the bookmark up to a value below which everything has been seen, and says whether it now stands there. */
@@ -131,6 +144,7 @@ public final class Cursor {
             bound = value;
             if (rule.lookBack().isEmpty()) {
                 nearBound.clear();
+                newest = null;
             }
         }
         return order >= 0;
@@ -172,6 +186,7 @@ public final class Cursor {
     }
 
     private ObjectNode bookmark(LongStream earlier) {
+        hashNewest();
         String boundary = RowCounts.encode(
                 LongStream.concat(earlier, LongStream.concat(nearBound.from(floorPosition()), afterRunStart.from(0))));
         ObjectNode bookmark = Json.object();

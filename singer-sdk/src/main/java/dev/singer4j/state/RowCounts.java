@@ -19,6 +19,8 @@ final class RowCounts {
     private final BitSet matched = new BitSet();
     private final Map<Long, Integer> nextRepeat = new HashMap<>();
 
+    private int taken;
+
     private RowCounts(long[] sorted) {
         this.sorted = sorted;
     }
@@ -54,6 +56,7 @@ final class RowCounts {
             return false;
         }
         matched.set(index);
+        taken++;
         if (index + 1 < sorted.length && sorted[index + 1] == hash) {
             nextRepeat.put(hash, index + 1);
         }
@@ -70,6 +73,10 @@ final class RowCounts {
 
     LongStream untaken() {
         return IntStream.range(0, sorted.length).filter(i -> !matched.get(i)).mapToLong(i -> sorted[i]);
+    }
+
+    boolean isUsedUp() {
+        return taken == sorted.length;
     }
 
     int size() {

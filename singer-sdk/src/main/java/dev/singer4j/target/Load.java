@@ -252,12 +252,11 @@ final class Load {
         finished.forEach(stream -> stream.finish(true));
         boolean safe = !state.value().isNull() && coverage.covers(state.value()) && !state.end();
         // A finished stream is kept even if the next one fails.
-        boolean worthwhile = finished.stream().anyMatch(stream -> stream.counter.count() > 0)
-                || System.nanoTime() - lastCommit > COMMIT_INTERVAL.toNanos()
-                || !source.hasBacklog();
+        boolean urgent = finished.stream().anyMatch(stream -> stream.counter.count() > 0)
+                || System.nanoTime() - lastCommit > COMMIT_INTERVAL.toNanos();
         if (safe
-                && worthwhile
-                && streams.values().stream().noneMatch(stream -> !stream.finished && stream.sink.holdsCommits())) {
+                && streams.values().stream().noneMatch(stream -> !stream.finished && stream.sink.holdsCommits())
+                && (urgent || !source.hasBacklog())) {
             commit(false);
         }
     }

@@ -34,8 +34,8 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
     private final StreamDefinition definition;
     private final boolean resumed;
     private final boolean replaces;
-private final Shard shard;
-private final List<String> shardKeys;
+    private final Shard shard;
+    private final List<String> shardKeys;
     private ObjectNode bookmark = Json.object();
     private @Nullable FileRead current;
 
@@ -50,8 +50,8 @@ private final List<String> shardKeys;
         List<String> keys = keys(sources);
         // Of two rows with one key the later wins, which only holds if one shard sends both.
         Map<Boolean, List<DataFile>> byOwner = all.stream()
-                .collect(Collectors.partitioningBy(
-                        file -> shard.isWhole() || !keys.isEmpty() || shard.owns(entity, StringNode.valueOf(file.name()))));
+                .collect(Collectors.partitioningBy(file ->
+                        shard.isWhole() || !keys.isEmpty() || shard.owns(entity, StringNode.valueOf(file.name()))));
         List<DataFile> files = byOwner.getOrDefault(true, List.of());
         others = new OtherShares(bookmark, byOwner.getOrDefault(false, List.of()));
         Moves moves = new Moves(!keys.isEmpty(), notes);
@@ -72,8 +72,10 @@ private final List<String> shardKeys;
         schema.decide(entity, notes);
         replaces = startsOver || (firstRun && sources.stream().allMatch(EntityReading::replaces));
         definition = define(sources, keys);
-this.shard = shard;
-shardKeys = shard.isWhole() ? List.of() : keys.stream().map(schema::spelling).toList();
+        this.shard = shard;
+        shardKeys = shard.isWhole()
+                ? List.of()
+                : keys.stream().map(schema::spelling).toList();
     }
 
     private void checkShardable(List<Source> sources, Shard shard) {
@@ -257,7 +259,10 @@ shardKeys = shard.isWhole() ? List.of() : keys.stream().map(schema::spelling).to
 
     @Override
     public boolean admit(ObjectNode record) {
-        return shardKeys.isEmpty() || shard.owns(entity, Json.array().addAll(shardKeys.stream().map(record::path).toList()));
+        return shardKeys.isEmpty()
+                || shard.owns(
+                        entity,
+                        Json.array().addAll(shardKeys.stream().map(record::path).toList()));
     }
 
     /** A snapshot that was resumed halfway would no longer be one. */

@@ -50,6 +50,7 @@ public final class OrdersTap extends Tap {
         if (args.length > 0 && args[0].equals("serve")) {
             new ServeCommand(new OrdersTap().settings()).launch(Arrays.copyOfRange(args, 1, args.length));
         } else {
+            RestClient.prepare();
             new OrdersTap().launch(args);
         }
     }

@@ -2,6 +2,7 @@ package dev.singer4j.rest;
 
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.http.RestClient;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.tap.Tap;
 import dev.singer4j.tap.TapContext;
@@ -30,6 +31,7 @@ public final class RestTap extends Tap {
     }
 
     public static void main(String[] args) {
+        RestClient.prepare();
         new RestTap().launch(args);
     }
 
