@@ -76,7 +76,9 @@ final class CommandTarget extends TargetSide {
                     target.stop();
                 }
             };
-            order.tapFailure().thenRun(() -> Threads.start("singer-wind-down", windDown));
+            // The feeder may be stuck in a write, and so not hear of the tap's failure.
+            CompletableFuture<Void> unused =
+                    order.tapFailure().thenRunAsync(windDown, task -> Threads.start("singer-wind-down", task));
             Threads.start("singer-feed", () -> {
                 feeder.run();
                 if (!feeder.fedAll) {
