@@ -19,7 +19,8 @@ class ArchetypeIT {
         String generate = tutorial.replaceFirst("(?s).*?(mvn -B [^\n]*:generate.*?[^\\\\])\n.*", "$1");
         OutsideProject.build(
                 folder,
-                OutsideProject.install(folder.resolve("repository")) + generate + "\ncd " + name
+                OutsideProject.install(folder.resolve("repository"))
+                        + (kind.equals("tap") ? generate : "singer new target " + name) + "\ncd " + name
                         + " && mvn -B package");
         Path sources = folder.resolve(name + "/src/main/java/com/example");
         assertThat(sources.toFile().listFiles())

@@ -1,7 +1,5 @@
 package dev.singer4j.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.singer4j.cli.Log;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.target.LoadTally;
@@ -10,9 +8,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /** One run's identity, clock and row in {@code _singer_loads}. */
 final class LoadRun {
@@ -50,23 +45,6 @@ final class LoadRun {
                 List.<Object[]>of(Bookkeeping.row(
                         db, Bookkeeping.LOADS, id, context.stateId(), "running", startedAt, null, 0, 0, "[]", null)));
         db.commit();
-    }
-
-    /** A condition that holds for the rows last written under another {@code state_id}, not counting its shards. */
-    Optional<String> writtenByOthers() {
-        UnaryOperator<String> pipeline = stateId -> stateId.replaceFirst("#\\d+/\\d+$", "");
-        String loads = db.name(Bookkeeping.LOADS);
-        String samples = db
-                .query(
-                        "SELECT state_id, max(load_id) FROM " + loads + " GROUP BY state_id",
-                        row -> Map.entry(row.getString(1), row.getLong(2)))
-                .stream()
-                .filter(other -> !pipeline.apply(other.getKey()).equals(pipeline.apply(context.stateId())))
-                .map(other -> other.getValue().toString())
-                .collect(joining(", "));
-        return Optional.of(Column.LOAD_ID + " IN (SELECT load_id FROM " + loads
-                        + " WHERE state_id IN (SELECT state_id FROM " + loads + " WHERE load_id IN (" + samples + ")))")
-                .filter(condition -> !samples.isEmpty());
     }
 
     LoadTally tally() {

@@ -1,6 +1,5 @@
 package dev.singer4j.sql;
 
-import dev.singer4j.ConfigException;
 import dev.singer4j.DataException;
 import dev.singer4j.ProtocolException;
 import dev.singer4j.protocol.Json;
@@ -10,7 +9,6 @@ import dev.singer4j.schema.FieldType;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
 import dev.singer4j.target.StreamSink;
-import dev.singer4j.target.TargetSettings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,6 +30,7 @@ final class StreamLoad implements StreamSink {
     private final Workspace work;
     private final Layout layout;
     private final Parts parts;
+    private final Ownership ownership;
     private final boolean hadRows;
     private final boolean refusedTable;
     private LoadRules rules;
@@ -59,7 +58,11 @@ final class StreamLoad implements StreamSink {
         if (found.filter(Registry.Found::needsReload).isPresent() && !work.replaying) {
             parts.rejects().supersedeEarlierLoads();
         }
-        header.tap().ifPresent(tap -> claim(tap, header.shard()));
+        ownership = new Ownership(work, layout, hadRows);
+        if (header.tap().isPresent()) {
+            ownership.claim(header.tap().get(), header.shard(), rules.method());
+            parts.evolution().touch();
+        }
         refusedTable = !known && rules.contract().tables() != Contract.Mode.EVOLVE;
         if (refusedTable && rules.contract().tables() == Contract.Mode.FREEZE) {
             work.run.tally().frozen(header.name());
@@ -68,15 +71,8 @@ final class StreamLoad implements StreamSink {
         }
         if (replaces() && known) {
             work.adoption.checkIdentity(layout, rules);
-            if (hadRows
-                    && usualMethod() != LoadMethod.REPLACE
-                    && work.run
-                            .writtenByOthers()
-                            .filter(theirs -> work.db.any(work.db.name(layout.root().name) + " WHERE " + theirs))
-                            .isPresent()) {
-                throw new ConfigException("Replacing the table " + layout.root().name
-                        + " would remove rows that were loaded under another state_id; use that state_id, give the stream another name, or "
-                        + Adoption.startOver(layout) + ".");
+            if (usualMethod() != LoadMethod.REPLACE) {
+                ownership.checkAllRowsAreOwn();
             }
             parts.retirement().removeAll();
         }
@@ -89,27 +85,6 @@ final class StreamLoad implements StreamSink {
 
     private static FieldType declaredBy(StreamHeader header) {
         return header.schema().map(schema -> FieldType.parse(schema.schema())).orElse(FieldType.ANY);
-    }
-
-    /** Notes whose rows these are: the tap's name and, for appended ones, the number of its shards. */
-    private void claim(String tap, Optional<String> shard) {
-        String owner = layout.tap.replaceFirst("/\\d+$", "");
-        if (hadRows && !owner.isEmpty() && !owner.equals(tap)) {
-            throw StreamHeader.sharedByTwoTaps(layout.stream, owner, tap);
-        }
-        String claim =
-                tap + shard.map(share -> share.substring(share.indexOf('/'))).orElse("");
-        if (hadRows
-                && rules.method() == LoadMethod.APPEND
-                && !owner.isEmpty()
-                && !claim.equals(layout.tap)
-                && !work.config.get(TargetSettings.ALLOW_REPEATS)) {
-            throw new ConfigException("The rows of '" + layout.stream
-                    + "' were appended under another number of shards, so this run would repeat some; keep that number, or "
-                    + Adoption.startOver(layout) + ".");
-        }
-        layout.tap = claim;
-        parts.evolution().touch();
     }
 
     private boolean replaces() {
@@ -312,7 +287,7 @@ final class StreamLoad implements StreamSink {
         if (proven) {
             versions.awaited().ifPresent(this::retireOtherVersions);
             if (snapshot && hadRows) {
-                retire(open, retirement.absent() + sparingOthers(retirement));
+                retire(open, ownership.ownAbsentRows(retirement));
             }
             return;
         }
@@ -329,18 +304,6 @@ final class StreamLoad implements StreamSink {
                     .warn("Nothing proves that the tap finished stream '" + layout.stream + "', so no row was retired; "
                             + PROOF + ".");
         }
-    }
-
-    /** A snapshot is the whole of its own source, and says nothing of the rows that another pipeline loaded. */
-    private String sparingOthers(Retirement retirement) {
-        Optional<String> theirs = work.run
-                .writtenByOthers()
-                .filter(condition -> retirement.anyLive(retirement.absent() + " AND " + condition));
-        theirs.ifPresent(condition -> work.run
-                .log()
-                .warn("Stream '" + layout.stream
-                        + "' lacks rows that were loaded under another state_id, which are left as they are."));
-        return theirs.map(condition -> " AND NOT " + condition).orElse("");
     }
 
     /** Names what the settings or the earlier schemas expected, and this run did not have. */

@@ -79,7 +79,7 @@ final class Sync {
             if (!last
                     && !heldBack
                     && !output.isUncovered()
-                    && (output.hasUnsaved() || !failures.containsKey(plan.name()))) {
+                    && (output.hasUnsaved() || finished.contains(plan.name()))) {
                 output.state(finished, false);
             }
         }
