@@ -279,6 +279,18 @@ class RunnerIT extends Suite<SqliteStore> {
     }
 
     @Test
+    void aKilledRunnerLeavesNeitherItsTapNorItsConfig() throws IOException {
+        write("tap.sh", "echo $$ >>pids; echo >started; exec sleep 600");
+        project("tap: sh tap.sh, capabilities: []");
+        store.shell("""
+                mkdir tmp; mkfifo started; TMPDIR=$PWD/tmp singer run & read <started
+                until grep -qsa "singer-[g]uard.$(cat pids)" /proc/[0-9]*/cmdline; do sleep 0.05; done
+                kill -9 $!; until [ -z "$(ls tmp)" ]; do sleep 0.05; done; sleep 0.2
+                """).succeeded();
+        assertNothingIsLeft();
+    }
+
+    @Test
     void aRetryResumesFromTheStoredState() {
         write(
                 "tap.sh",

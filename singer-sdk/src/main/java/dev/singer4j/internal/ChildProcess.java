@@ -71,6 +71,29 @@ public final class ChildProcess implements AutoCloseable {
         return process.getOutputStream();
     }
 
+    /**
+     * Has the process killed, and a folder removed, should this JVM get SIGKILL. A shell waits on a pipe from the JVM, which
+     * closes only then. The result calls it off.
+     */
+    public Runnable guard(Path scratch) {
+        try {
+            Process watcher = new ProcessBuilder(
+                            "setsid",
+                            "sh",
+                            "-c",
+                            "read -r line; kill -s KILL -- \"-$1\"; rm -rf -- \"$2\"",
+                            "singer-guard",
+                            String.valueOf(process.pid()),
+                            scratch.toString())
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            return () -> watcher.toHandle().destroyForcibly();
+        } catch (IOException e) {
+            throw ExternalException.of("start sh", e);
+        }
+    }
+
     /** Tells the process that no input, or no more, will come. */
     public void closeStdin() {
         try {

@@ -36,6 +36,7 @@ final class Subprocess implements AutoCloseable {
     private final PrivateFolder folder = new PrivateFolder();
     private final ObjectNode settings;
     private final Cleanup keepingChanges;
+    private final Runnable callOffGuard;
     private final Stop.Registration stopping;
     private volatile String lastWords = "";
 
@@ -69,6 +70,7 @@ final class Subprocess implements AutoCloseable {
                 own.info(line);
             }
         });
+        callOffGuard = process.guard(folder.resolve(""));
         stopping = stop.on(this::stop);
     }
 
@@ -133,6 +135,8 @@ final class Subprocess implements AutoCloseable {
                 process.endsWithin(GRACE);
             }
             process.close();
+        } finally {
+            callOffGuard.run();
         }
     }
 }
