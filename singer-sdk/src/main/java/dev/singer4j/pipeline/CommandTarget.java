@@ -15,6 +15,7 @@ import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StateMessage;
 import dev.singer4j.schema.ContentHash;
 import dev.singer4j.state.Bookmarks;
+import dev.singer4j.state.StateId;
 import dev.singer4j.target.LoadTally;
 import dev.singer4j.target.StreamHeader;
 import java.time.Duration;
@@ -132,15 +133,13 @@ final class CommandTarget extends TargetSide {
 
     /** Where it is noted how a pipeline and all its shards last loaded. */
     private static String placeId(String stateId) {
-        return stateId.replaceFirst("(#\\d+/\\d+)?$", "#");
+        return StateId.parse(stateId).name() + "#";
     }
 
     /** The state is apart from the rows here, so nothing else would notice that they no longer belong together. */
     private void checkPlace(String stateId, Log log) {
         ObjectNode now = Json.object()
-                .put(
-                        "shards",
-                        stateId.matches("(?s).*#\\d+/\\d+") ? stateId.substring(stateId.lastIndexOf('/') + 1) : "1")
+                .put("shards", StateId.parse(stateId).shardCount())
                 .put("settings", ContentHash.hex(StringNode.valueOf(log.mask(Json.text(command.settings())))));
         JsonNode last = states.read(placeId(stateId));
         if (!last.isEmpty() && !last.path("shards").equals(now.get("shards"))) {

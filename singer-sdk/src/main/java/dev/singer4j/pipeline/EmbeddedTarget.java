@@ -3,6 +3,7 @@ package dev.singer4j.pipeline;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Config;
 import dev.singer4j.protocol.MessageSource;
+import dev.singer4j.state.StateId;
 import dev.singer4j.target.Target;
 import dev.singer4j.target.TargetContext;
 import dev.singer4j.target.TargetSettings;
@@ -32,7 +33,7 @@ final class EmbeddedTarget extends TargetSide {
     /** A {@code state_id} of the user's own takes the place of the pipeline's name, but not of its shard. */
     private TargetContext context(String stateId, Log log) {
         String id = config.given(TargetSettings.STATE_ID)
-                .map(own -> own + stateId.replaceFirst("(?s).*?((#\\d+/\\d+)?)$", "$1"))
+                .map(own -> new StateId(own, StateId.parse(stateId).shard()).toString())
                 .orElse(stateId);
         return new TargetContext(
                 Config.of(target.settings(), settings.deepCopy().put(TargetSettings.STATE_ID.key(), id)),

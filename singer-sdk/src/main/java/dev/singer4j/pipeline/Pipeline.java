@@ -9,6 +9,7 @@ import dev.singer4j.mapping.StreamMaps;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.JavaValues;
 import dev.singer4j.state.Bookmarks;
+import dev.singer4j.state.StateId;
 import dev.singer4j.tap.Shard;
 import dev.singer4j.tap.StreamDefinition;
 import dev.singer4j.tap.Tap;
@@ -189,7 +190,7 @@ public final class Pipeline {
     }
 
     String stateId() {
-        return shard.isWhole() ? name : name + "#" + shard;
+        return new StateId(name, shard.isWhole() ? Optional.empty() : Optional.of(shard.toString())).toString();
     }
 
     void hideSecrets() {

@@ -3,6 +3,7 @@ package dev.singer4j.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.ConfigException;
+import dev.singer4j.state.StateId;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
 import dev.singer4j.target.TargetSettings;
@@ -59,7 +60,7 @@ record Ownership(Workspace work, Layout layout, boolean hadRows) {
 
     /** A condition that holds for the rows last written under another {@code state_id}, not counting its shards. */
     private Optional<String> writtenByOthers() {
-        UnaryOperator<String> pipeline = stateId -> stateId.replaceFirst("#\\d+/\\d+$", "");
+        UnaryOperator<String> pipeline = stateId -> StateId.parse(stateId).name();
         String loads = work.db.name(Bookkeeping.LOADS);
         String samples = work
                 .db
