@@ -10,6 +10,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -53,7 +54,7 @@ final class ChunkParser {
         String fault;
         try {
             fault = parseLines();
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             fault = diagnose(e);
         }
         return new Parsed(envelopes, line, lastState, fault);
@@ -104,10 +105,7 @@ final class ChunkParser {
             } else if (token == JsonToken.VALUE_STRING && key.equals("time_extracted")) {
                 envelope.timeExtracted = parser.getString();
             } else {
-                if (envelope.rest == null) {
-                    envelope.rest = Json.object();
-                }
-                envelope.rest.set(key, Json.read(parser));
+                envelope.setOther(key, Json.read(parser));
             }
         }
         return envelope;
@@ -119,7 +117,8 @@ final class ChunkParser {
     }
 
     private RecordData skipRecord(JsonParser parser) {
-        int start = (int) parser.currentLocation().getByteOffset() - 1;
+        TokenStreamLocation begin = parser.currentLocation();
+        int start = (int) begin.getByteOffset() - 1;
         List<String> names = new ArrayList<>(lastFieldNames.size());
         boolean nonFinite = false;
         for (int depth = 1; depth > 0; ) {
@@ -130,6 +129,9 @@ final class ChunkParser {
                 }
             } else if (token == JsonToken.VALUE_NUMBER_FLOAT) {
                 nonFinite |= parser.isNaN();
+                if (hasLongExponent(parser)) {
+                    Json.readDecimal(parser);
+                }
             } else if (token.isStructStart()) {
                 depth++;
             } else if (token.isStructEnd()) {
@@ -137,9 +139,25 @@ final class ChunkParser {
             }
         }
         lastFieldNames = names;
-        RecordData data =
-                new RecordData(bytes, start, (int) parser.currentLocation().getByteOffset() - start, names);
-        return nonFinite ? RecordData.of(data.tree()) : data;
+        TokenStreamLocation end = parser.currentLocation();
+        RecordData data = new RecordData(bytes, start, (int) end.getByteOffset() - start, names);
+        // A carriage return between its tokens would end the line for many readers.
+        boolean broken = end.getLineNr() != begin.getLineNr();
+        return nonFinite || broken ? RecordData.of(data.tree()) : data;
+    }
+
+    private static boolean hasLongExponent(JsonParser parser) {
+        int size = parser.getStringLength();
+        if (size < "1e999999999".length()) {
+            return false;
+        }
+        char[] text = parser.getStringCharacters();
+        int last = parser.getStringOffset() + size - 1;
+        int at = last;
+        while (text[at] >= '0' && text[at] <= '9') {
+            at--;
+        }
+        return text[at] != '.' && last - at >= 9;
     }
 
     /** The chunk's parser may have run on into later lines, so the cause is taken from the line alone. */
@@ -148,7 +166,7 @@ final class ChunkParser {
         try {
             Json.readOnly(
                     UTF8_ONLY.createParser(ObjectReadContext.empty(), bytes, position, endOfLine(position) - position));
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             cause = e;
         }
         return Json.describe(cause) + "; check the tap's output and its log";

@@ -24,11 +24,21 @@ final class Envelope {
     String timeExtracted;
 
     /** Every key but those above, which are all that most lines have. */
-    @Nullable
-    ObjectNode rest;
+    private @Nullable ObjectNode rest;
 
     /** The line within its chunk, from 0. */
     int line;
+
+    /** Takes any other key, or one of those above with a value of the wrong kind. Of repeats, the last counts. */
+    void setOther(String key, JsonNode value) {
+        switch (key) {
+            case "type" -> type = null;
+            case "stream" -> stream = null;
+            case "record" -> record = null;
+            case "time_extracted" -> timeExtracted = null;
+            default -> rest = (rest == null ? Json.object() : rest).set(key, value);
+        }
+    }
 
     boolean is(String expected) {
         return expected.equalsIgnoreCase(type);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.Reader;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,6 +47,10 @@ public final class Json {
     public static final int MAX_DEPTH = 500;
 
     private static final int MAX_NUMBER_LENGTH = 1000;
+
+    /** Nearer the end of an int's range, a number can be neither hashed nor read again once it is written. */
+    private static final int MAX_SCALE = 1_000_000_000;
+
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     static final JsonFactory FACTORY = JsonFactory.builder()
@@ -162,9 +167,7 @@ public final class Json {
             case VALUE_STRING -> StringNode.valueOf(parser.getString());
             case VALUE_NUMBER_INT -> readInteger(parser);
             case VALUE_NUMBER_FLOAT ->
-                parser.isNaN()
-                        ? DoubleNode.valueOf(parser.getDoubleValue())
-                        : DecimalNode.valueOf(parser.getDecimalValue());
+                parser.isNaN() ? DoubleNode.valueOf(parser.getDoubleValue()) : DecimalNode.valueOf(readDecimal(parser));
             case VALUE_TRUE -> BooleanNode.TRUE;
             case VALUE_FALSE -> BooleanNode.FALSE;
             default -> NullNode.getInstance();
@@ -182,6 +185,18 @@ public final class Json {
             fields.put(name, read(parser));
         }
         return new ObjectNode(NODES, fields);
+    }
+
+    static BigDecimal readDecimal(JsonParser parser) {
+        try {
+            BigDecimal number = parser.getDecimalValue();
+            if (Math.abs((long) number.scale()) <= MAX_SCALE) {
+                return number;
+            }
+        } catch (NumberFormatException e) {
+            // The exponent does not even fit an int.
+        }
+        throw new StreamConstraintsException("Number exponent", parser.currentTokenLocation());
     }
 
     private static JsonNode readInteger(JsonParser parser) {
@@ -288,6 +303,9 @@ public final class Json {
     /** Says why parsing failed without quoting the input, which may hold a secret. */
     public static String describe(RuntimeException failure) {
         String detail = String.valueOf(failure.getMessage());
+        if (detail.startsWith("Number exponent")) {
+            return "holds a number with an exponent of over a billion";
+        }
         if (failure instanceof StreamConstraintsException) {
             return detail.contains("nesting depth")
                     ? "nests deeper than " + MAX_DEPTH + " levels"

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 class MessageReaderTest {
@@ -76,6 +77,10 @@ class MessageReaderTest {
                 "{'type':'RECORD','stream':'s','record':[]}|an object under",
                 "{'type':'SCHEMA','stream':'s','schema':{},'key_properties':[1]}|a list of texts",
                 "{'type':'ACTIVATE_VERSION','stream':'s','version':'1'}|whole number",
+                "{'type':'RECORD','stream':'s','record':{'n':1e99999999999}}|exponent",
+                "{'type':'RECORD','stream':'s','record':{'n':[99e2147483647]}}|exponent",
+                "{'type':'RECORD','stream':'s','record':{},'record':null}|an object under",
+                "{'type':'RECORD','stream':'s','record':{},'stream':1}|a name under",
                 "{'stream':'s'}|a \"type\""
             })
     void aBadLineIsNamedByItsNumberAndNeverQuoted(String line, String cause) {
@@ -123,5 +128,21 @@ class MessageReaderTest {
             assertThat(Json.text(parsed)).isEqualTo(Json.text(plain));
         }
         assertThat((Object) Json.parse(Json.text(parsed))).isEqualTo(plain).isEqualTo(parsed);
+    }
+
+    @ParameterizedTest
+    @EnumSource(MessageReader.Records.class)
+    void aCarriageReturnBetweenTokensIsNotPassedOn(MessageReader.Records records) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        MessageWriter writer = new MessageWriter(out);
+        read(RECORD.replace("1", "\r1"), records).forEach(writer::accept);
+        writer.flush();
+        assertThat(out.toString(UTF_8)).isEqualTo(RECORD + "\n");
+    }
+
+    @Test
+    void anExponentOutOfRangeIsAParseErrorLikeAnyOther() {
+        assertThat(Json.text(Json.parse("[99e999999999]"))).isEqualTo("[9.9E+1000000000]");
+        assertThatThrownBy(() -> Json.parse("[1e99999999999]")).isInstanceOf(JacksonException.class);
     }
 }

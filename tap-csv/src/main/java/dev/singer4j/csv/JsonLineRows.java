@@ -35,7 +35,7 @@ final class JsonLineRows implements Rows {
             return Json.parse(text) instanceof ObjectNode record
                     ? Row.of(line, record)
                     : Row.bad(line, "is not a JSON object" + remedy);
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             return Row.bad(line, Json.describe(e) + remedy);
         }
     }

@@ -37,7 +37,7 @@ final class JsonRows implements Rows {
                 return Row.bad(line, "has an element that is not a JSON object; fix it");
             }
             return hasBadBytes(record) ? Row.bad(line, Row.BAD_BYTES) : Row.of(line, record);
-        } catch (JacksonException | NumberFormatException e) {
+        } catch (JacksonException e) {
             // Nothing says where the next record starts, so this cannot be skipped.
             throw new DataException(
                     file + " " + Json.describe(e) + " at line "
