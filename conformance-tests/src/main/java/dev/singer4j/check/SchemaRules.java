@@ -56,8 +56,6 @@ final class SchemaRules {
                     : Optional.of("it does not describe an object");
         } catch (ProtocolException e) {
             return Optional.of(String.valueOf(e.getMessage()));
-        } catch (StackOverflowError e) {
-            return Optional.of(CIRCULAR);
         }
     }
 

@@ -15,16 +15,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Checks records against every keyword of their JSON Schema. Formats are not checked, and nothing is fetched. */
 public final class RecordValidator {
     private static final List<String> SCHEMA_MAPS =
             List.of("properties", "patternProperties", "definitions", "$defs", "dependentSchemas", "dependencies");
+    private static final List<String> LIMITS = List.of("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum");
     private static final Set<String> DATA_KEYWORDS = Set.of("enum", "const", "default", "examples");
 
     private static final Set<String> STRUCTURE =
-            Set.of("type", "format", "title", "description", "selected", "inclusion", "$schema");
+            Set.of("format", "title", "description", "selected", "inclusion", "$schema");
+
+    private static final Set<String> TYPES =
+            Set.of("null", "boolean", "integer", "number", "string", "object", "array");
 
     private final JsonNode source;
 
@@ -45,12 +50,15 @@ public final class RecordValidator {
                 || schema.propertyStream().anyMatch(keyword -> {
                     JsonNode value = keyword.getValue();
                     return switch (keyword.getKey()) {
-                        case "properties" -> value.valueStream().anyMatch(RecordValidator::hasConstraints);
+                        case "type" -> !namesTypes(value);
+                        case "properties" ->
+                            !value.isObject() || value.valueStream().anyMatch(RecordValidator::hasConstraints);
                         case "items" -> hasConstraints(value);
                         case "additionalProperties" -> !value.booleanValue(false);
                         // Two choices of objects or lists merge into a type that accepts mixtures of them.
                         case "anyOf" ->
-                            schema.has("type")
+                            !value.has(0)
+                                    || schema.has("type")
                                     || schema.has("properties")
                                     || schema.has("items")
                                     || value.valueStream().anyMatch(RecordValidator::hasConstraints)
@@ -66,8 +74,14 @@ public final class RecordValidator {
                 });
     }
 
+    private static boolean namesTypes(JsonNode value) {
+        return value.isArray()
+                ? !value.isEmpty() && value.valueStream().allMatch(type -> TYPES.contains(type.stringValue("")))
+                : TYPES.contains(value.stringValue(""));
+    }
+
     private static Schema compile(JsonNode source) {
-        JsonNode copy = source.deepCopy();
+        JsonNode copy = TameNumbers.of(source).deepCopy();
         subschemas(copy).forEach(RecordValidator::modernize);
         SchemaRegistryConfig config = SchemaRegistryConfig.builder()
                 .formatAssertionsEnabled(false)
@@ -80,8 +94,12 @@ public final class RecordValidator {
             schema.initializeValidators();
             return schema;
         } catch (RuntimeException e) {
-            throw new ProtocolException("A schema cannot be used to validate records: " + e.getMessage(), e);
+            throw unusable(e.getMessage(), e);
         }
+    }
+
+    private static ProtocolException unusable(@Nullable String reason, Throwable cause) {
+        return new ProtocolException("A schema cannot be used to validate records: " + reason + ".", cause);
     }
 
     /** The first rule that the record breaks. */
@@ -94,9 +112,13 @@ public final class RecordValidator {
         }
         List<Error> errors;
         try {
-            errors = schema.validate(record);
-        } catch (NumberFormatException | JacksonException e) {
-            return Optional.of("NaN or an infinity stands where the schema sets a limit");
+            errors = schema.validate(TameNumbers.of(record));
+        } catch (StackOverflowError e) {
+            throw unusable("its references go round in a circle, or a pattern is too intricate for a long text", e);
+        } catch (RuntimeException e) {
+            // The library reads some parts of a schema only when a value reaches them. Jackson's words quote values.
+            throw unusable(
+                    e instanceof JacksonException ? "a keyword has a value of the wrong kind" : e.getMessage(), e);
         }
         return errors.stream()
                 .findFirst()
@@ -133,6 +155,12 @@ public final class RecordValidator {
         }
         if (schema.path("required").isBoolean()) {
             schema.remove("required");
+        }
+        for (String limit : LIMITS) {
+            // Against a limit that is held as an integer, the library squeezes 1e30 into a long, and throws.
+            if (schema.path(limit).isIntegralNumber()) {
+                schema.set(limit, DecimalNode.valueOf(schema.get(limit).decimalValue()));
+            }
         }
         modernizeBound(schema, "exclusiveMinimum", "minimum");
         modernizeBound(schema, "exclusiveMaximum", "maximum");

@@ -85,7 +85,7 @@ final class SchemaParser {
         } else if (types.isEmpty() && schema.has("items")) {
             kinds.add(Kind.ARRAY);
         }
-        boolean open = kinds.isEmpty() && !types.equals(List.of("null"));
+        boolean open = kinds.isEmpty() && !Set.copyOf(types).equals(Set.of("null"));
         boolean nullable = open || types.isEmpty() || types.contains("null");
         FieldType items =
                 schema.path("items").isObject() && !schema.has("prefixItems") ? parse(schema.get("items")) : null;

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -174,5 +175,44 @@ class SchemaTest {
                                 "{'a':1e999999999}")
                         .map(text -> ContentHash.of(json(text))))
                 .doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "{'type':'number','minimum':0}|NaN|true",
+                "{'type':'number','minimum':0}|Infinity|true",
+                "{'type':'number','minimum':0}|-Infinity|false",
+                "{'type':'integer','minimum':0}|Infinity|false",
+                "{'type':'integer','minimum':0}|1e30|true",
+                "{'type':'integer','maximum':5}|1e30|false",
+                "{'items':{'multipleOf':0.01}}|[1e999999999]|true",
+                "{'items':{'multipleOf':3}}|[1e999999999]|false",
+                "{'multipleOf':0.01}|1e-999999999|false",
+                "{'type':['null','null']}|1|false",
+                "{'type':['null','text']}|1|false"
+            })
+    void oddNumbersAndTypesGetTheRightVerdict(String schema, String value, boolean valid) {
+        assertThat(new RecordValidator(json(schema))
+                        .violation(Json.parse(value))
+                        .isEmpty())
+                .isEqualTo(valid);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'$ref':'#'}", "{'properties':{'a':{'not':{'$ref':'#/properties/a'}}}}"})
+    void aSchemaThatIsItsOwnConditionIsRefused(String schema) {
+        assertThatThrownBy(() -> new RecordValidator(json(schema)).violation(json("{'a':1}")))
+                .isInstanceOf(ProtocolException.class)
+                .hasMessageContaining("circle");
+    }
+
+    @Test
+    void aKeywordThatIsReadLateIsRefusedLikeAnyOther() {
+        assertThatThrownBy(() -> new RecordValidator(json("{'$dynamicRef':{}}")).violation(json("{}")))
+                .isInstanceOf(ProtocolException.class)
+                .hasMessageContaining("wrong kind");
     }
 }
