@@ -22,6 +22,11 @@ final class ExpressionParser {
             "'(?:[^'\\\\]|\\\\['\"\\\\])*+'|\"(?:[^\"\\\\]|\\\\['\"\\\\])*+\"|-?\\d+(?:\\.\\d+)?|[\\p{L}_][\\p{L}\\p{N}_]*|[=!<>]=|\\S");
     private static final int MAX_LENGTH = 100_000;
     private static final int MAX_DEPTH = 100;
+
+    /** Each of these adds a level to the stack, without a bracket around it. */
+    private static final Set<String> LINKS = Set.of("or", "and", "not", "+", ".", "[");
+
+    private static final int MAX_LINKS = 300;
     private static final List<String> COMPARISONS = List.of("==", "!=", "<", "<=", ">", ">=", "in", "is", "not");
     private static final List<String> MELTANO_MODULES =
             List.of("datetime", "fake", "json", "Faker", "__stream_name__", "__original_stream_name__");
@@ -45,6 +50,10 @@ final class ExpressionParser {
         }
         ExpressionParser parser = new ExpressionParser(constants, self, fields);
         TOKEN.matcher(text).results().forEach(token -> parser.tokens.add(token.group()));
+        if (parser.tokens.stream().filter(LINKS::contains).count() > MAX_LINKS) {
+            throw new IllegalArgumentException(
+                    "it has over " + MAX_LINKS + " operators; 'in' takes a list of any length");
+        }
         Expression expression = parser.conditional();
         if (!parser.tokens.isEmpty()) {
             throw unsupported(parser.next());
@@ -91,12 +100,12 @@ final class ExpressionParser {
 
     private Expression or() {
         Expression left = and();
-        return accept("or") ? Operations.choice(left, left, or()) : left;
+        return accept("or") ? Operations.shortCircuit(left, true, or()) : left;
     }
 
     private Expression and() {
         Expression left = not();
-        return accept("and") ? Operations.choice(left, and(), left) : left;
+        return accept("and") ? Operations.shortCircuit(left, false, and()) : left;
     }
 
     private Expression not() {

@@ -12,6 +12,7 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -42,13 +43,24 @@ final class Operations {
         return Expression.of(Kind.BOOLEAN, record -> BooleanNode.valueOf(predicate.test(record)));
     }
 
-    /** One of two results, as {@code if}, {@code and} and {@code or} give. */
     static Expression choice(Expression condition, Expression whenTrue, Expression otherwise) {
         return Expression.of(
-                properties -> FieldType.parse(whenTrue.schema(properties))
-                        .or(FieldType.parse(otherwise.schema(properties)))
-                        .toSchema(),
+                either(whenTrue, otherwise),
                 record -> (isTrue(condition.evaluate(record)) ? whenTrue : otherwise).evaluate(record));
+    }
+
+    /** {@code or} stops at a true value, and {@code and} at a false one. */
+    static Expression shortCircuit(Expression left, boolean stopsAt, Expression right) {
+        return Expression.of(stopsAt ? either(left, right) : either(right, left), record -> {
+            JsonNode first = left.evaluate(record);
+            return isTrue(first) == stopsAt ? first : right.evaluate(record);
+        });
+    }
+
+    private static UnaryOperator<JsonNode> either(Expression first, Expression second) {
+        return properties -> FieldType.parse(first.schema(properties))
+                .or(FieldType.parse(second.schema(properties)))
+                .toSchema();
     }
 
     static Expression comparison(String operator, Expression left, Expression right) {
@@ -110,13 +122,8 @@ final class Operations {
 
     static Expression sum(Expression left, Expression right) {
         return Expression.of(
-                properties -> FieldType.of(
-                                Stream.of(left, right)
-                                                .flatMap(side ->
-                                                        FieldType.parse(side.schema(properties)).kinds().stream())
-                                                .allMatch(kind -> kind == Kind.INTEGER || kind == Kind.NUMBER)
-                                        ? Kind.NUMBER
-                                        : Kind.TEXT)
+                properties -> typeOfSum(
+                                FieldType.parse(left.schema(properties)), FieldType.parse(right.schema(properties)))
                         .toSchema(),
                 record -> {
                     JsonNode first = left.evaluate(record);
@@ -133,6 +140,18 @@ final class Operations {
                     return DecimalNode.valueOf(
                             first.decimalValue().add(second.decimalValue(), new java.math.MathContext(1000)));
                 });
+    }
+
+    /** Only like adds to like, so a side that is sure to be a number, or sure not to be, settles it. */
+    private static FieldType typeOfSum(FieldType left, FieldType right) {
+        Predicate<Kind> numeric = kind -> kind == Kind.INTEGER || kind == Kind.NUMBER;
+        for (FieldType side : List.of(left, right)) {
+            boolean numbers = side.kinds().stream().anyMatch(numeric);
+            if (!side.open() && numbers != side.kinds().stream().anyMatch(numeric.negate())) {
+                return FieldType.of(numbers ? Kind.NUMBER : Kind.TEXT);
+            }
+        }
+        return FieldType.ANY;
     }
 
     static Expression member(Expression whole, String key) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.singer4j.Fixtures;
 import dev.singer4j.Fixtures.Run;
+import dev.singer4j.protocol.Json;
 import dev.singer4j.tap.StreamDefinition;
 import dev.singer4j.tap.Tap;
 import dev.singer4j.tap.TapStream;
@@ -102,5 +103,33 @@ class StreamMapsTest {
         Run run = run(maps);
         assertThat(run.exit()).isEqualTo(1);
         assertThat(run.err()).contains(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"' or id',1", "' + id',301", "'.strip()','''1'''"})
+    void aLongChainIsWorkedOutOrRefused(String link, String value) throws IOException {
+        assertThat(run("{`users`:{`v`:`id" + link.repeat(300) + "`}}").records().get(0))
+                .endsWith("'v':" + value + "}");
+        assertThat(run("{`users`:{`v`:`id" + link.repeat(10_000) + "`}}").err()).contains("over 300 operators");
+    }
+
+    @Test
+    void bracketedAlternativesAreEachWorkedOutOnce() throws IOException {
+        assertThat(run("{`users`:{`v`:`" + "(".repeat(80) + "id" + " or age)".repeat(80) + "`}}")
+                        .records()
+                        .get(0))
+                .endsWith("'v':1}");
+    }
+
+    @Test
+    void aSumOfUndeclaredFieldsIsNotTakenForANumber() throws IOException {
+        assertThat(run("{`users`:{`v`:`first + last`,`w`:`first + id`},`logs`:null}")
+                        .messages("SCHEMA"))
+                .singleElement()
+                .satisfies(message -> {
+                    assertThat(message.at("/schema/properties/v")).isEqualTo(Json.object());
+                    assertThat(message.at("/schema/properties/w/type/0").asString())
+                            .isEqualTo("number");
+                });
     }
 }
