@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -106,9 +107,13 @@ final class FileRead {
 
     private void survey(Row row, Evidence[] evidence) {
         String[] cells = row.cells();
+        BitSet fractions = row.fractions();
         for (int i = Math.min(cells.length, evidence.length) - 1; i >= 0; i--) {
             if (!isNull(cells[i])) {
                 evidence[i].add(cells[i], row.line());
+                if (fractions != null && fractions.get(i)) {
+                    evidence[i].numberConventions &= cells[i].indexOf(',') < 0 ? Evidence.FIRST : Evidence.SECOND;
+                }
             }
         }
     }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 /** Finds the header below any title rows. Where a guess could drop a row of data, it fails instead. */
 final class HeaderGuess {
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
-    private static final int MAX_TITLE_ROWS = 30;
+    static final int MAX_TITLE_ROWS = 30;
 
     /** How many rows under a cell show what its column holds. */
     private static final int ROWS_BELOW = 5;

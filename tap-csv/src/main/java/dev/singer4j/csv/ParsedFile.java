@@ -33,7 +33,7 @@ final class ParsedFile {
 
     /** Whether a point in a number is sure to be a decimal point. Where decimal commas are used, cells are not separated by commas. */
     boolean usesDecimalPoints() {
-        return dialect == null || dialect.delimiter() == ',';
+        return dialect != null && dialect.delimiter() == ',';
     }
 
     private Rows allRows(long offset, long linesBefore) throws IOException {

@@ -2,6 +2,7 @@ package dev.singer4j.csv;
 
 import dev.singer4j.schema.ContentHash;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -10,20 +11,22 @@ import tools.jackson.databind.node.ObjectNode;
  * A table's row, or a JSON record.
  *
  * @param fault why it cannot be read, in words that complete "Line N ..."
+ * @param fractions the cells that a workbook stores as numbers with a fraction, whose separator is therefore no guess
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Row(
         long line,
         String[] cells,
         @Nullable ObjectNode json,
-        @Nullable String fault) {
+        @Nullable String fault,
+        @Nullable BitSet fractions) {
     private static final String[] NO_CELLS = {};
 
     static final String BAD_BYTES =
             "has bytes that are not valid in its encoding; set 'encoding' to the file's, such as windows-1252";
 
-    static Row of(long line, String[] cells) {
-        return new Row(line, cells, null, null);
+    Row(long line, String[] cells, @Nullable ObjectNode json, @Nullable String fault) {
+        this(line, cells, json, fault, null);
     }
 
     static Row of(long line, ObjectNode json) {

@@ -11,6 +11,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -27,7 +28,7 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.NumberOutput;
 
-/** The rows of an Excel sheet, streamed. Numbers and dates are spelled so that they can be read in only one way. */
+/** The rows of an Excel sheet, streamed. Dates are spelled so that they can be read in only one way. */
 final class SheetRows implements Rows {
     private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|\\\\.|[_*].|\\[(?![hms]+])[^]]*]");
 
@@ -125,6 +126,7 @@ final class SheetRows implements Rows {
 
     private Row convert(org.dhatim.fastexcel.reader.Row row) {
         String[] cells = new String[row.getCellCount()];
+        BitSet fractions = new BitSet();
         for (int i = 0; i < cells.length; i++) {
             Cell cell = row.getCell(i);
             if (cell != null && cell.getFormula() != null && cell.getRawValue() == null) {
@@ -133,8 +135,11 @@ final class SheetRows implements Rows {
                         "has a formula without a stored result; open and save the workbook in a spreadsheet program");
             }
             cells[i] = cell == null ? "" : text(cell);
+            fractions.set(
+                    i,
+                    cell != null && cell.getValue() instanceof BigDecimal && cells[i].indexOf(decimalSeparator) >= 0);
         }
-        return Row.of(row.getRowNum(), cells);
+        return new Row(row.getRowNum(), cells, null, null, fractions);
     }
 
     private String text(Cell cell) {
@@ -153,8 +158,9 @@ final class SheetRows implements Rows {
             return time(stored.doubleValue(), shown);
         }
         // The file has 17 digits of a double, of which the shortest spelling is what was typed.
-        BigDecimal number =
-                stored.precision() <= 15 ? stored : new BigDecimal(NumberOutput.toString(stored.doubleValue(), true));
+        BigDecimal number = stored.precision() <= 15 && Math.abs(stored.scale()) <= Double.MAX_EXPONENT
+                ? stored
+                : new BigDecimal(NumberOutput.toString(stored.doubleValue(), true));
         String digits = number.stripTrailingZeros().toPlainString();
         boolean padded = shown == Shown.ZERO_PADDED && digits.chars().allMatch(Character::isDigit);
         return padded

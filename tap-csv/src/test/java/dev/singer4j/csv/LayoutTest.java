@@ -57,6 +57,17 @@ class LayoutTest extends CsvTest {
     }
 
     @Test
+    void aTitleThatOutweighsItsTableDoesNotChooseTheDelimiter() {
+        for (String title :
+                List.of("Report\nMarch\n", "Sales, March\nBy region\nBy day\n", "a; b; c\nReport\nMarch\n")) {
+            write("a.csv", title + "name\tqty\nbolt\t2\n");
+            state = Json.object();
+            assertFails("", "a.csv", "or the tab", "set 'delimiter'");
+            assertThat(sync("'delimiter':'\\t'")).containsExactly("{'name':'bolt','qty':2}");
+        }
+    }
+
+    @Test
     void aFirstRowOfDataIsNotLostAsAHeader() {
         write("a.csv", "1,bolt\n2,nut\n");
         assertFails("", "Line 1", "'header' to false");

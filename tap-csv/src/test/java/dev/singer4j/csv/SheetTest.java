@@ -2,6 +2,7 @@ package dev.singer4j.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.singer4j.protocol.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -67,5 +68,31 @@ class SheetTest extends CsvTest {
         assertFails("'path':'a.xlsx','format':'csv'", "a.xlsx", "is not text");
         write("a.xlsx", "id\n1\n");
         assertFails("", "a.xlsx", "workbook");
+    }
+
+    @Test
+    void aStoredNumberIsNeverRegroupedAndATextIsNeverGuessed() throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try (Workbook workbook = new Workbook(out, "test", "1.0")) {
+            Worksheet sheet = workbook.newWorksheet("Sheet");
+            List<List<String>> texts = List.of(List.of("typed", "mixed", "stored"), List.of("1.200", "2,5"));
+            for (int row = 0; row < texts.size(); row++) {
+                for (int column = 0; column < texts.get(row).size(); column++) {
+                    sheet.value(row, column, texts.get(row).get(column));
+                }
+            }
+            sheet.value(2, 1, 1.234);
+            sheet.value(2, 2, 1.234);
+        }
+        write("a.xlsx", out.toByteArray());
+        assertThat(sync(""))
+                .containsExactly(
+                        "{'typed':'1.200','mixed':'2,5','stored':null}",
+                        "{'typed':null,'mixed':'1.234','stored':1.234}");
+        assertThat(log).contains("'typed' of 'e' is ambiguous", "'decimal_separator'");
+        state = Json.object();
+        assertThat(sync("'decimal_separator':','"))
+                .containsExactly(
+                        "{'typed':1200,'mixed':2.5,'stored':null}", "{'typed':null,'mixed':1.234,'stored':1.234}");
     }
 }
