@@ -79,7 +79,7 @@ class RestIT {
             assertThat(store.value("SELECT count(*) || ' ' || sum(late) FROM shipments"))
                     .isEqualTo("2 1");
             api.verify(
-                    3,
+                    4,
                     WireMock.getRequestedFor(WireMock.anyUrl())
                             .withHeader("Authorization", WireMock.equalTo("Bearer hush")));
             store.shell("tap-rest --config tap.json").failedNaming("client.auth.token", "COURIER_TOKEN");

@@ -12,6 +12,11 @@ record CountingPaginator(Parameter parameter, long start, boolean byPage) implem
     }
 
     @Override
+    public boolean isPosition(Request request) {
+        return true;
+    }
+
+    @Override
     public Optional<Request> next(Page page) {
         if (page.repeated()) {
             throw new ExternalException(

@@ -11,7 +11,9 @@ public final class Endpoint {
     Optional<Parameter> start = Optional.empty();
     Optional<Parameter> end = Optional.empty();
     boolean checked = true;
+    boolean steady;
     String recordsSetting = "recordsAt";
+    String steadyAdvice = "declare the endpoint steady()";
 
     private Endpoint(Request request) {
         this.request = request;
@@ -43,9 +45,12 @@ public final class Endpoint {
         return with(request, copy -> copy.records = Optional.of(new JsonPath(path)));
     }
 
-    /** The setting to name when the records cannot be found, if users give their path. */
-    public Endpoint recordsSetting(String key) {
-        return with(request, copy -> copy.recordsSetting = key);
+    /** The settings to name in errors, if users choose {@link #recordsAt} and {@link #steady}. */
+    public Endpoint namingSettings(String recordsKey, String steadyKey) {
+        return with(request, copy -> {
+            copy.recordsSetting = recordsKey;
+            copy.steadyAdvice = "set " + steadyKey + " to true";
+        });
     }
 
     /** The default is {@link Paginator#detected}. */
@@ -56,6 +61,11 @@ public final class Endpoint {
     /** Trusts the paginator. Otherwise the run fails if the last page says that there is more, as by {@code has_more} or {@code total}. */
     public Endpoint unchecked() {
         return with(request, copy -> copy.checked = false);
+    }
+
+    /** Promises that no row comes, goes or moves during a run. Otherwise a page at an offset or number is read twice, to see that. */
+    public Endpoint steady() {
+        return with(request, copy -> copy.steady = true);
     }
 
     /** The query parameter that takes the cursor's inclusive lower bound. */
@@ -79,6 +89,8 @@ public final class Endpoint {
         copy.start = start;
         copy.end = end;
         copy.checked = checked;
+        copy.steady = steady;
+        copy.steadyAdvice = steadyAdvice;
         copy.recordsSetting = recordsSetting;
         change.accept(copy);
         return copy;

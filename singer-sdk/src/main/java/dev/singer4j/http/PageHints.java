@@ -4,6 +4,7 @@ import dev.singer4j.ExternalException;
 import dev.singer4j.schema.Names;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -23,6 +24,9 @@ final class PageHints {
     private static final Pattern POSITION = Pattern.compile("cursor|offset|after|continuation(_token)?|page_token");
 
     private static final Pattern TOTAL_PAGES = Pattern.compile("total_pages|page_count|last_page");
+
+    private static final Pattern COUNTING_PARAMETER = Pattern.compile(
+            "(?i)[?&](%24|[$_])?(page(_|%5B|\\[|\\.)?(number|num|no|index|offset)?|paged|offset|skip|start_?(at|index)?)(%5D|])?=\\d{1,9}(&|$)");
 
     /** {@code name} is the last step in snake case, after {@code next_} if it stands in an object of that name. */
     private record Hint(String path, String name, JsonNode value) {}
@@ -81,6 +85,14 @@ final class PageHints {
                 .map(hint -> hint.value().asString())
                 .filter(text -> text.matches("(https?://|[/?]).*[?/].*|\\?.*"))
                 .findFirst();
+    }
+
+    /** Whether a link or token is an offset or a page number after all. */
+    static boolean namesPosition(Request request) {
+        String query = request.query().entrySet().stream()
+                .map(parameter -> "&" + parameter.getKey() + "=" + String.join(",", parameter.getValue()))
+                .collect(Collectors.joining());
+        return COUNTING_PARAMETER.matcher(request.path() + query).find();
     }
 
     static Optional<String> saysMore(Page page) {

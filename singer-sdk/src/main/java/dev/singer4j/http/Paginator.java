@@ -18,6 +18,11 @@ public interface Paginator {
         return request;
     }
 
+    /** Whether a request asks for a place in the list, as an offset or a page number does, rather than for what follows a row. */
+    default boolean isPosition(Request request) {
+        return PageHints.namesPosition(request);
+    }
+
     static Paginator singlePage() {
         return page -> Optional.empty();
     }
@@ -69,7 +74,7 @@ public interface Paginator {
 
     /** Asks for the records after those received, until a page is empty. A server may therefore cap the page size. */
     static Paginator offset(String parameter) {
-        return page -> offset(Parameter.query(parameter), 0).next(page);
+        return offset(Parameter.query(parameter), 0);
     }
 
     static Paginator offset(Parameter parameter, long first) {
@@ -121,6 +126,11 @@ public interface Paginator {
             @Override
             public Optional<Request> next(Page page) {
                 return rest.next(page);
+            }
+
+            @Override
+            public boolean isPosition(Request request) {
+                return Paginator.this.isPosition(request);
             }
         };
     }

@@ -10,6 +10,7 @@ import dev.singer4j.tap.Slice;
 import dev.singer4j.tap.StreamDefinition;
 import dev.singer4j.tap.TapStream;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
@@ -59,7 +60,7 @@ public class RestStream extends TapStream {
 
     @Override
     protected Stream<?> records(Slice slice) {
-        Listing pages = new Listing(client, endpoint, firstRequest(slice), (request, midway) -> {
+        PageReader reader = new PageReader(client, endpoint, (request, midway) -> {
             if (midway && definition().mustReadToTheEnd()) {
                 throw new ExternalException(
                         "A rule ignores the answer to " + request + ", but that would let the bookmark of '"
@@ -68,8 +69,9 @@ public class RestStream extends TapStream {
             }
             slice.skipped("a rule ignores the answer to " + request);
         });
+        Listing pages = new Listing(endpoint, reader, definition().identity(), firstRequest(slice));
         return StreamSupport.stream(Spliterators.spliteratorUnknownSize(pages, Spliterator.ORDERED), false)
                 .onClose(pages::close)
-                .flatMap(page -> page.records().stream());
+                .flatMap(List::stream);
     }
 }

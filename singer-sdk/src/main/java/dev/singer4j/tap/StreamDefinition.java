@@ -7,6 +7,7 @@ import dev.singer4j.schema.JavaValues;
 import dev.singer4j.schema.Temporals;
 import dev.singer4j.state.CursorRule;
 import dev.singer4j.state.CursorValue;
+import dev.singer4j.state.RowIdentity;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,6 +52,15 @@ public final class StreamDefinition implements Cloneable {
     /** Whether the bookmark would pass unread records if a slice stopped early. */
     public boolean mustReadToTheEnd() {
         return cursor.isPresent() && (order != CursorRule.Order.ASCENDING || window.isPresent());
+    }
+
+    /** How to know a row again in another answer of the source. */
+    public RowIdentity identity() {
+        return new RowIdentity(
+                keys.stream().filter(key -> !inheritedFields.containsKey(key)).toList(),
+                !keys.isEmpty(),
+                cursor,
+                order);
     }
 
     /** The fields that identify a record. */

@@ -73,6 +73,10 @@ final class PaginatorSettings {
                     "Fail if the last page says that there is more. A `total_path` of null turns this off too.")
             .withDefault(true);
 
+    static final Setting<Boolean> STEADY = Setting.flag(
+                    "steady",
+                    "No row comes, goes or moves during a run, so pages at an offset or number need not be read twice.")
+            .withDefault(false);
     static final Setting<Config> PAGINATOR = Setting.group(
                     "paginator",
                     "The paging.",
@@ -93,7 +97,8 @@ final class PaginatorSettings {
                             TOTAL,
                             HAS_MORE,
                             STOP_WHEN_EMPTY,
-                            CHECKED))
+                            CHECKED,
+                            STEADY))
             .expanding(PaginatorSettings::spelledOut);
 
     private PaginatorSettings() {}
@@ -153,7 +158,8 @@ final class PaginatorSettings {
                     page -> !page.response().at(paging.get(HAS_MORE)).asBoolean(true));
         }
         boolean checked = paging.get(CHECKED) && !isPartial(paging) && paging.get(TYPE) != Type.SINGLE_PAGE;
-        return (checked ? endpoint : endpoint.unchecked()).paginatedBy(paginator);
+        Endpoint paged = (checked ? endpoint : endpoint.unchecked()).paginatedBy(paginator);
+        return paging.get(STEADY) ? paged.steady() : paged;
     }
 
     private static Parameter position(Config paging, String usualName) {

@@ -29,7 +29,8 @@ final class ResourceStream extends RestStream {
 
     private static Endpoint endpoint(Resource resource) {
         String path = resource.template.path("path").asString();
-        Endpoint plain = Endpoint.get(path).recordsSetting(ResourceSettings.SELECTOR.key());
+        Endpoint plain = Endpoint.get(path)
+                .namingSettings(ResourceSettings.SELECTOR.key(), "paginator." + PaginatorSettings.STEADY.key());
         Endpoint selecting = resource.ofEndpoint(ResourceSettings.SELECTOR)
                 .map(plain::recordsAt)
                 .orElse(plain);
