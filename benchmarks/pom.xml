@@ -17,6 +17,16 @@
       <artifactId>singer-sdk</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.singer4j</groupId>
+      <artifactId>target-sqlite</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.singer4j</groupId>
+      <artifactId>target-duckdb</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
       <version>0.20.2</version>

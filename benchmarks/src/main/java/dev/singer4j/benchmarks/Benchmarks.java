@@ -51,18 +51,22 @@ public final class Benchmarks {
 
     private static void print(Map<String, List<Shell.Measurement>> results) {
         double[] reference = seconds(requireNonNull(results.get(Cases.YARDSTICK)));
-        System.out.println("| Case | Median | Range | In Y | Peak memory |\n|---|---|---|---|---|");
+        System.out.println("| Case | Median | Range | In Y | CPU | Peak memory |\n|---|---|---|---|---|---|");
         results.forEach((name, runs) -> {
             double[] seconds = seconds(runs);
             double median = seconds[seconds.length / 2];
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %.2f s | %.2f to %.2f s | %.2f | %d MB |%n",
+                    "| %s | %.2f s | %.2f to %.2f s | %.2f | %.2f s | %d MB |%n",
                     name,
                     median,
                     seconds[0],
                     seconds[seconds.length - 1],
                     median / reference[reference.length / 2],
+                    runs.stream()
+                            .mapToDouble(Shell.Measurement::cpuSeconds)
+                            .sorted()
+                            .toArray()[runs.size() / 2],
                     runs.stream().mapToLong(Shell.Measurement::megabytes).max().orElseThrow());
         });
     }

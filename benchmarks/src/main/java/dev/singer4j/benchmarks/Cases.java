@@ -3,9 +3,9 @@ package dev.singer4j.benchmarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -35,21 +35,38 @@ final class Cases {
         List<String> databases = System.getenv("SINGER_TEST_POSTGRES") == null
                 ? List.of("sqlite", "duckdb")
                 : List.of("sqlite", "duckdb", "postgres");
-        load("jsonl-flat", "jsonl", Workload.FLAT, "");
+        Arrays.stream(Workload.values()).forEach(workload -> load("jsonl-" + workload.label(), "jsonl", workload, ""));
         load("jsonl-validated", "jsonl", Workload.FLAT, ", \"validate_records\": true");
         load("jsonl-gzip", "jsonl", Workload.FLAT, ", \"compression\": \"gzip\"");
         for (String database : databases) {
             for (Workload workload : Workload.values()) {
-                load(
-                        database + "-"
-                                + workload.name().toLowerCase(Locale.ROOT).replace('_', '-'),
-                        database,
-                        workload,
-                        "");
+                load(database + "-" + workload.label(), database, workload, "");
             }
-            load(database + "-scd2", database, Workload.FLAT, ", \"load_method\": \"scd2\"");
-            reload(database + "-reload", database, () -> Workload.FLAT.singer(data, records));
-            reload(database + "-merge-1000", database, () -> Workload.changes(data, records));
+            String history = ", \"load_method\": \"scd2\"";
+            load(database + "-scd2", database, Workload.FLAT, history);
+            load(database + "-append", database, Workload.FLAT, ", \"load_method\": \"append\"");
+            load(database + "-validated", database, Workload.FLAT, ", \"validate_records\": true");
+            load(
+                    database + "-contract",
+                    database,
+                    Workload.FLAT,
+                    ", \"on_bad_record\": \"quarantine\", \"schema_contract\": {\"columns\": \"freeze\", \"data_type\": \"freeze\"}");
+            reload(database + "-reload", database, Workload.FLAT, "");
+            reload(database + "-reload-nested", database, Workload.NESTED, "");
+            reload(database + "-reload-text-keys", database, Workload.TEXT_KEYS, "");
+            reload(database + "-reload-scd2", database, Workload.FLAT, history);
+            reload(
+                    database + "-replace",
+                    database,
+                    Workload.FLAT,
+                    ", \"load_method\": \"replace\", \"trust_end_of_input\": true");
+            byName.put(
+                    database + "-merge-1000",
+                    () -> after(
+                            loading("", database, Workload.FLAT, ""),
+                            database + "-merge-1000",
+                            database,
+                            Workload.changes(data, records)));
         }
         if (databases.contains("postgres")) {
             byName.put("postgres-copy", this::copy);
@@ -58,6 +75,9 @@ final class Cases {
         byName.put("sql-sqlite-flat", () -> SqlCases.sqlite(yardstick()));
         byName.put("pipe-orders", this::pipe);
         read("csv-flat", () -> Tables.flat(data, records), records);
+        read("csv-gzip", () -> Tables.gzipped(Tables.flat(data, records)), records);
+        read("csv-large-text", () -> Tables.largeText(data, records), Workload.LARGE_TEXT.count(records));
+        read("csv-jsonl", () -> Tables.jsonLines(data, records), records);
         read("csv-continental", () -> Tables.continental(data, records), records);
         read("csv-500-columns", () -> Tables.wide(data, records / 50), records / 50);
         read("csv-small-files", () -> Tables.smallFiles(data, records / 100), records / 100L * Tables.SMALL_FILE_ROWS);
@@ -65,6 +85,7 @@ final class Cases {
         pipeCsv("pipe-csv-flat", records);
         pipeCsv("pipe-csv-100-rows", 100);
         new RunnerCases(byName, data, records).add();
+        new PeerCases(byName, data, records).add();
     }
 
     List<Case> matching(Pattern names) throws Exception {
@@ -136,27 +157,33 @@ final class Cases {
     }
 
     private void load(String name, String target, Workload workload, String settings) {
-        boolean oneTable = workload != Workload.MANY_STREAMS;
-        byName.put(
-                name,
-                () -> new Case(
-                        name,
-                        configure(target, settings),
-                        command(target, workload.singer(data, records)),
-                        oneTable ? count(target) : "",
-                        workload == Workload.WIDE ? records / 30 : records));
+        byName.put(name, () -> loading(name, target, workload, settings));
     }
 
-    private void reload(String name, String target, Callable<Path> input) {
+    private Case loading(String name, String target, Workload workload, String settings) throws IOException {
+        return new Case(
+                name,
+                configure(target, settings),
+                command(target, workload.singer(data, records)),
+                workload == Workload.MANY_STREAMS ? "" : count(target),
+                workload.count(records));
+    }
+
+    private void reload(String name, String target, Workload workload, String settings) {
         byName.put(
                 name,
-                () -> new Case(
-                        name,
-                        configure(target, "") + "; " + command(target, Workload.FLAT.singer(data, records))
-                                + (target.equals("postgres") ? "; " + POSTGRES + " -c CHECKPOINT" : ""),
-                        command(target, input.call()),
-                        count(target),
-                        records));
+                () -> after(loading(name, target, workload, settings), name, target, workload.singer(data, records)));
+    }
+
+    /** A load into the table that another has filled. */
+    private static Case after(Case first, String name, String target, Path input) {
+        return new Case(
+                name,
+                first.setUp() + "; " + first.command()
+                        + (target.equals("postgres") ? "; " + POSTGRES + " -c CHECKPOINT" : ""),
+                command(target, input),
+                first.count(),
+                first.expectedRows());
     }
 
     private static String command(String target, Path input) {
@@ -182,7 +209,7 @@ final class Cases {
             case "jsonl" -> "zcat -f out/events* | wc -l";
             case "sqlite" -> "sqlite3 out/db.db 'SELECT count(*) FROM events'";
             case "postgres" -> POSTGRES + " -c 'SELECT count(*) FROM bench.events'";
-            default -> "";
+            default -> RunnerCases.JAVA + DuckDbCount.class.getName() + " out/db.duckdb";
         };
     }
 }

@@ -3,15 +3,16 @@ package dev.singer4j.benchmarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** The cases of singer, tap-rest and singer-check, and those of the peers that environment variables name. */
+/** The cases of singer, the library, tap-rest and singer-check. */
 final class RunnerCases {
+    /** Starts a class of this module with none of the launchers' flags. */
+    static final String JAVA = "java -cp '" + System.getProperty("java.class.path") + "' ";
+
+    private static final String LOADED = "singer runs --json | sed -n 's/.*\"loaded\" : \\([0-9]*\\).*/\\1/p'";
     private static final String CHILDREN =
             "\"resources\": [{\"name\": \"parents\", \"selected\": false}, {\"name\": \"events\", \"primary_key\": \"id\","
                     + " \"endpoint\": {\"path\": \"children/{resources.parents.id}\", \"incremental\": {\"cursor_path\": \"at\"}}}]";
@@ -59,7 +60,16 @@ final class RunnerCases {
                     ApiServer.PARENTS * ApiServer.CHILDREN);
         }
         List.of(1, 2, 4, 8).forEach(this::shards);
-        peers();
+        for (Workload workload : Workload.values()) {
+            runCommand("run-sqlite-" + workload.label(), workload);
+            if (Library.WORKLOADS.contains(workload)) {
+                library("library-sqlite-" + workload.label(), "sqlite", workload.name(), workload.count(records));
+            }
+        }
+        for (String target : List.of("sqlite", "duckdb")) {
+            library("library-" + target + "-records", target, "records", records);
+            library("library-" + target + "-maps", target, "maps", records);
+        }
     }
 
     private static String project(String target, String tap, String more) {
@@ -75,8 +85,33 @@ final class RunnerCases {
                         name,
                         project(target, "tap-csv", more) + "; " + Cases.configureTap(Tables.flat(data, rows)),
                         "singer run",
-                        "singer runs --json | sed -n 's/.*\"loaded\" : \\([0-9]*\\).*/\\1/p'",
+                        LOADED,
                         rows));
+    }
+
+    /** Another project's tap, played by {@code cat}. */
+    private void runCommand(String name, Workload workload) {
+        byName.put(
+                name,
+                () -> new Cases.Case(
+                        name,
+                        project("sqlite", "./tap", "")
+                                + "; echo {} >tap.json; printf '#!/bin/sh\\ncase $* in *--discover*) exit 2;; esac\\nexec cat \"%s\"' '"
+                                + workload.singer(data, records) + "' >tap; chmod +x tap",
+                        "singer run",
+                        LOADED,
+                        workload.count(records)));
+    }
+
+    private void library(String name, String target, String rows, int count) {
+        byName.put(
+                name,
+                () -> new Cases.Case(
+                        name,
+                        "",
+                        JAVA + Library.class.getName() + " " + target + " " + rows + " " + count,
+                        Cases.count(target),
+                        count));
     }
 
     private String restConfig(String settings) throws IOException {
@@ -100,50 +135,5 @@ final class RunnerCases {
                         "seq 0 " + (count - 1) + " | xargs -P " + count + " -I I singer run --shard I/" + count,
                         Cases.count(target),
                         ApiServer.PARENTS * ApiServer.CHILDREN));
-    }
-
-    private void peers() {
-        Optional<String> tap = Optional.ofNullable(System.getenv("PEER_TAP_CSV"));
-        Map<String, String> configs = Map.of(
-                "sqlite",
-                "\"database\": \"out/db.db\", \"batch_size\": 10000",
-                "jsonl",
-                "\"destination_path\": \"out\"",
-                "duckdb",
-                "\"path\": \"out/db.duckdb\", \"default_target_schema\": \"bench\"");
-        new TreeMap<>(configs)
-                .forEach((kind, config) -> Optional.ofNullable(
-                                System.getenv("PEER_TARGET_" + kind.toUpperCase(Locale.ROOT)))
-                        .ifPresent(peer -> {
-                            String setUp = "echo '{" + config + "}' >config.json";
-                            String name = "peer-" + kind + "-flat";
-                            byName.put(
-                                    name,
-                                    () -> new Cases.Case(
-                                            name,
-                                            setUp,
-                                            peer + " --config config.json <'" + Workload.FLAT.singer(data, records)
-                                                    + "'",
-                                            Cases.count(kind),
-                                            records));
-                            if (kind.equals("sqlite") && tap.isPresent()) {
-                                byName.put(
-                                        "peer-csv-100-rows",
-                                        () -> new Cases.Case(
-                                                "peer-csv-100-rows",
-                                                setUp + "; " + Cases.configureTap(Tables.flat(data, 100)),
-                                                tap.get() + " --config tap.json | " + peer + " --config config.json",
-                                                Cases.count(kind),
-                                                100));
-                            }
-                        }));
-        tap.ifPresent(peer -> byName.put(
-                "peer-csv-flat",
-                () -> new Cases.Case(
-                        "peer-csv-flat",
-                        Cases.configureTap(Tables.flat(data, records)),
-                        peer + " --config tap.json >/dev/null",
-                        "",
-                        records)));
     }
 }

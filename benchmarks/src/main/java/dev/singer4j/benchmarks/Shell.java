@@ -6,16 +6,16 @@ import java.nio.file.Path;
 
 /** Runs commands in a scratch folder, with {@code dist/bin} on the path. */
 record Shell(Path root, Path scratch) {
-    /** A command's wall time, and the peak memory of its largest process. */
-    record Measurement(double seconds, long megabytes) {}
+    /** A command's wall time, the CPU time of its processes, and the peak memory of its largest process. */
+    record Measurement(double seconds, double cpuSeconds, long megabytes) {}
 
     Measurement time(String command) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        run("/usr/bin/time -f %M -o memory bash -o pipefail -c \"$COMMAND\"", command);
+        run("/usr/bin/time -f '%U %S %M' -o usage bash -o pipefail -c \"$COMMAND\"", command);
         double seconds = (System.nanoTime() - start) / 1e9;
+        String[] usage = Files.readString(scratch.resolve("usage")).strip().split(" ", -1);
         return new Measurement(
-                seconds,
-                Long.parseLong(Files.readString(scratch.resolve("memory")).strip()) / 1024);
+                seconds, Double.parseDouble(usage[0]) + Double.parseDouble(usage[1]), Long.parseLong(usage[2]) / 1024);
     }
 
     String run(String command) throws IOException, InterruptedException {

@@ -3,8 +3,10 @@ package dev.singer4j.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.Kind;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -14,6 +16,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
+import java.util.zip.GZIPOutputStream;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import tools.jackson.databind.JsonNode;
@@ -41,6 +44,32 @@ final class Tables {
                             "created_at",
                             CONTINENTAL.format(
                                     Instant.parse(record.path("created_at").asString())));
+        });
+    }
+
+    static Path gzipped(Path file) throws IOException {
+        return Workload.generate(file.resolveSibling(file.getFileName() + ".gz"), out -> {
+            try (OutputStream zipped = new GZIPOutputStream(out)) {
+                Files.copy(file, zipped);
+            }
+        });
+    }
+
+    static Path largeText(Path folder, int records) throws IOException {
+        return csv(
+                folder.resolve("large-text-" + records + ".csv"),
+                ",",
+                1,
+                Workload.LARGE_TEXT.count(records),
+                Workload.LARGE_TEXT::record);
+    }
+
+    static Path jsonLines(Path folder, int records) throws IOException {
+        return Workload.generate(folder.resolve("flat-" + records + ".jsonl"), out -> {
+            SplittableRandom random = new SplittableRandom(1);
+            for (int id = 1; id <= records; id++) {
+                out.write((Json.text(Workload.flat(id, random)) + "\n").getBytes(UTF_8));
+            }
         });
     }
 

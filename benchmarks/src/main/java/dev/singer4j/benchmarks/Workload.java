@@ -30,30 +30,56 @@ enum Workload {
     NESTED,
     /** The flat records under random text keys. */
     TEXT_KEYS,
+    /** The flat records under random integer keys. */
+    RANDOM_KEYS,
     /** The flat records without a SCHEMA, so that they are inferred and appended. */
     NO_SCHEMA,
     /** The flat records, spread over 200 streams in turn. */
     MANY_STREAMS,
     /** The flat records, with a STATE after each. */
     MANY_STATES,
-    /** 300 fields a record, and a thirtieth of the records. */
-    WIDE;
+    /** The flat records without any STATE. */
+    NO_STATE,
+    /** 300 fields a record. */
+    WIDE(30),
+    /** A flat record with a text of some 50 kB. */
+    LARGE_TEXT(200),
+    /** Objects twelve deep, and lists four deep. */
+    DEEP(4);
 
     private static final int STATE_EVERY = 10_000;
     private static final int STREAMS = 200;
     private static final int WIDTH = 300;
-    private static final List<String> CITIES =
+    static final List<String> CITIES =
             List.of("Austin", "Berlin", "São Paulo", "Zürich", "Lagos", "Pune", "東京", "Seoul");
-    private static final List<String> STATUSES = List.of("new", "paid", "shipped", "returned");
-    private static final List<String> NOTES =
+    static final List<String> STATUSES = List.of("new", "paid", "shipped", "returned");
+    static final List<String> NOTES =
             List.of("leave at door", "ring, then wait", "say \"hello\"", "fragile", "no note today");
-    private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+    static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+
+    /** How many flat records take as many bytes as one of these. */
+    private final int weight;
+
+    Workload() {
+        this(1);
+    }
+
+    Workload(int weight) {
+        this.weight = weight;
+    }
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    int count(int flatRecords) {
+        return Math.max(1, flatRecords / weight);
+    }
 
     Path singer(Path folder, int records) throws IOException {
-        return generate(folder.resolve(name().toLowerCase(Locale.ROOT) + "-" + records + ".singer"), out -> {
-            int count = this == WIDE ? records / 30 : records;
-            write(out, IntStream.rangeClosed(1, count));
-        });
+        return generate(
+                folder.resolve(name().toLowerCase(Locale.ROOT) + "-" + records + ".singer"),
+                out -> write(out, IntStream.rangeClosed(1, count(records))));
     }
 
     /** 1,000 flat records with new values, whose keys are spread over a table of the given size. */
@@ -94,7 +120,7 @@ enum Workload {
         }
         ids.forEach(id -> {
             writer.accept(new RecordMessage(streams.get(id % streams.size()), record(id, random)));
-            if (this == MANY_STATES || id % STATE_EVERY == 0) {
+            if (this == MANY_STATES || (this != NO_STATE && id % (STATE_EVERY / weight) == 0)) {
                 writer.accept(new StateMessage(
                         Json.parse("{\"bookmarks\":{\"events\":{\"id\":" + id + "}}}"), List.of(), false));
             }
@@ -102,10 +128,13 @@ enum Workload {
         writer.flush();
     }
 
-    private ObjectNode record(int id, SplittableRandom random) {
+    ObjectNode record(int id, SplittableRandom random) {
         return switch (this) {
             case NESTED -> nested(id, random);
             case TEXT_KEYS -> flat(id, random).put("id", new UUID(random.nextLong(), random.nextLong()).toString());
+            case RANDOM_KEYS -> flat(id, random).put("id", random.nextLong());
+            case LARGE_TEXT -> flat(id, random).put("note", prose(random));
+            case DEEP -> branch(id, 12, random).set("parts", parts(4, random));
             case WIDE -> wide(id, WIDTH, random);
             default -> flat(id, random);
         };
@@ -141,6 +170,36 @@ enum Workload {
         return order;
     }
 
+    private static String prose(SplittableRandom random) {
+        StringBuilder text = new StringBuilder();
+        while (text.length() < 45_000) {
+            text.append(pick(NOTES, random))
+                    .append(' ')
+                    .append(Long.toString(random.nextLong(), 36))
+                    .append(" in ")
+                    .append(pick(CITIES, random))
+                    .append(".\n");
+        }
+        return text.toString();
+    }
+
+    private static ObjectNode branch(int id, int depth, SplittableRandom random) {
+        ObjectNode node = Json.object().put("id", id).put("city", pick(CITIES, random));
+        return depth == 0 ? node : node.set("in", branch(random.nextInt(1000), depth - 1, random));
+    }
+
+    private static ArrayNode parts(int depth, SplittableRandom random) {
+        ArrayNode parts = Json.object().arrayNode();
+        for (int left = 1 + random.nextInt(2); left > 0; left--) {
+            ObjectNode part =
+                    parts.addObject().put("sku", "P" + random.nextInt(10_000)).put("qty", random.nextInt(9));
+            if (depth > 1) {
+                part.set("parts", parts(depth - 1, random));
+            }
+        }
+        return parts;
+    }
+
     static ObjectNode wide(int id, int width, SplittableRandom random) {
         ObjectNode record = Json.object().put("id", id);
         for (int group = 0; record.size() < width; group++) {
@@ -150,7 +209,7 @@ enum Workload {
         return record;
     }
 
-    private static String pick(List<String> choices, SplittableRandom random) {
+    static String pick(List<String> choices, SplittableRandom random) {
         return choices.get(random.nextInt(choices.size()));
     }
 }
