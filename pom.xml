@@ -37,6 +37,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jazzer.version>0.30.0</jazzer.version>
+    <!-- Failsafe does not read skipTests, so -DskipTests install would run the long tests. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <duckdb.version>2.0.0.1</duckdb.version>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <dist.dir>${root.dir}/dist</dist.dir>
