@@ -59,6 +59,17 @@ class ExecutablesIT {
     }
 
     @Test
+    void aboutListsAStreamsSettingsUnlessTheyRepeatTheGeneralOnes() {
+        assertThat(Executables.shell(folder, "tap-sql --about").succeeded().out())
+                .contains("streams.<name>.replication_key");
+        assertThat(Executables.shell(folder, "target-sqlite --about")
+                        .succeeded()
+                        .out())
+                .contains("load_method")
+                .doesNotContain("streams.<name>.load_method");
+    }
+
+    @Test
     void launchersWorkThroughSymlinksFromAMovedFolderWithSpaces() {
         Result result = Executables.shell(folder, """
                 mkdir -p 'a b/c' links && cp -r '%s'/{bin,lib,libexec} 'a b/c' && ln -s '../a b/c/bin/tap-orders-sim' links/one && ln -s one links/two

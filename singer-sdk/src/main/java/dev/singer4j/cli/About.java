@@ -84,11 +84,18 @@ record About(
             if (!schema.has("x-unlisted")) {
                 rows.addAll(rows(prefix + key + ".", schema));
             }
-            // An entry may repeat the general settings, which are listed once.
-            rows(prefix + key + "[].", schema.path("items")).stream()
-                    .filter(row -> !group.path("properties").has(row.key().substring((prefix + key + "[].").length())))
-                    .forEach(rows::add);
+            rows.addAll(entryRows(prefix + key + "[].", schema.path("items"), group));
+            rows.addAll(entryRows(prefix + key + ".<name>.", schema.path("additionalProperties"), group));
         });
         return rows;
+    }
+
+    /** An entry of a list or map may repeat the general settings, which are listed once. */
+    private static List<Row> entryRows(String prefix, JsonNode entry, JsonNode general) {
+        JsonNode own = entry.deepCopy();
+        if (own.get("properties") instanceof ObjectNode members) {
+            members.remove(general.path("properties").propertyNames());
+        }
+        return rows(prefix, own);
     }
 }
