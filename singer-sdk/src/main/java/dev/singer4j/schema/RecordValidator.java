@@ -6,7 +6,9 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import dev.singer4j.ProtocolException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -46,32 +48,39 @@ public final class RecordValidator {
 
     /** Whether a schema says more than {@link FieldType} checks. */
     public static boolean hasConstraints(JsonNode schema) {
-        return !schema.isObject()
-                || schema.propertyStream().anyMatch(keyword -> {
-                    JsonNode value = keyword.getValue();
-                    return switch (keyword.getKey()) {
-                        case "type" -> !namesTypes(value);
-                        case "properties" ->
-                            !value.isObject() || value.valueStream().anyMatch(RecordValidator::hasConstraints);
-                        case "items" -> hasConstraints(value);
-                        case "additionalProperties" -> !value.booleanValue(false);
-                        // Two choices of objects or lists merge into a type that accepts mixtures of them.
-                        case "anyOf" ->
-                            !value.has(0)
-                                    || schema.has("type")
-                                    || schema.has("properties")
-                                    || schema.has("items")
-                                    || value.valueStream().anyMatch(RecordValidator::hasConstraints)
-                                    || Stream.of("properties", "items")
-                                            .anyMatch(part -> value.valueStream()
-                                                            .map(choice -> choice.path(part))
-                                                            .filter(JsonNode::isObject)
-                                                            .distinct()
-                                                            .count()
-                                                    > 1);
-                        default -> !STRUCTURE.contains(keyword.getKey());
-                    };
-                });
+        // Recursion would overflow the stack on the schema of the deepest record.
+        Deque<JsonNode> waiting = new ArrayDeque<>(List.of(schema));
+        while (!waiting.isEmpty()) {
+            JsonNode part = waiting.remove();
+            if (!part.isObject() || part.propertyNames().stream().anyMatch(keyword -> constrains(part, keyword))) {
+                return true;
+            }
+            part.path("properties").forEach(waiting::add);
+            part.path("anyOf").forEach(waiting::add);
+            part.optional("items").ifPresent(waiting::add);
+        }
+        return false;
+    }
+
+    private static boolean constrains(JsonNode schema, String keyword) {
+        JsonNode value = schema.get(keyword);
+        return switch (keyword) {
+            case "type" -> !namesTypes(value);
+            case "properties", "items" -> !value.isObject();
+            case "additionalProperties" -> !value.booleanValue(false);
+            // Two choices of objects or lists merge into a type that accepts mixtures of them.
+            case "anyOf" ->
+                !value.has(0)
+                        || Stream.of("type", "properties", "items").anyMatch(schema::has)
+                        || Stream.of("properties", "items")
+                                .anyMatch(part -> value.valueStream()
+                                                .map(choice -> choice.path(part))
+                                                .filter(JsonNode::isObject)
+                                                .distinct()
+                                                .count()
+                                        > 1);
+            default -> !STRUCTURE.contains(keyword);
+        };
     }
 
     private static boolean namesTypes(JsonNode value) {
@@ -93,6 +102,8 @@ public final class RecordValidator {
                     .getSchema(copy);
             schema.initializeValidators();
             return schema;
+        } catch (StackOverflowError e) {
+            throw unusable("its references nest too deeply", e);
         } catch (RuntimeException e) {
             throw unusable(e.getMessage(), e);
         }

@@ -188,6 +188,7 @@ class SchemaTest {
                 "{'type':'integer','minimum':0}|Infinity|false",
                 "{'type':'integer','minimum':0}|1e30|true",
                 "{'type':'integer','maximum':5}|1e30|false",
+                "{'type':'integer','maximum':9007199254740992}|9007199254740993|false",
                 "{'items':{'multipleOf':0.01}}|[1e999999999]|true",
                 "{'items':{'multipleOf':3}}|[1e999999999]|false",
                 "{'multipleOf':0.01}|1e-999999999|false",
@@ -214,5 +215,23 @@ class SchemaTest {
         assertThatThrownBy(() -> new RecordValidator(json("{'$dynamicRef':{}}")).violation(json("{}")))
                 .isInstanceOf(ProtocolException.class)
                 .hasMessageContaining("wrong kind");
+    }
+
+    @Test
+    void anEndlessChainOfReferencesIsRefused() {
+        ObjectNode schema = json("{'$ref':'#/d0'}");
+        for (int i = 0; i < 20_000; i++) {
+            schema.putObject("d" + i).putObject("not").put("$ref", "#/d" + (i + 1));
+        }
+        assertThatThrownBy(() -> new RecordValidator(schema))
+                .isInstanceOf(ProtocolException.class)
+                .hasMessageContaining("too deeply");
+    }
+
+    @Test
+    void theDeepestRecordMatchesItsInferredSchema() {
+        JsonNode record = json("{'a':".repeat(Json.MAX_DEPTH) + "1" + "}".repeat(Json.MAX_DEPTH));
+        assertThat(new RecordValidator(FieldType.NULL.widen(record).toSchema()).violation(record))
+                .isEmpty();
     }
 }
