@@ -29,7 +29,17 @@ final class HeaderGuess {
             header++;
         }
         long line = sample.get(header).line();
-        if (file.source().find(Source.HEADER).isEmpty() && !guess.namesValues(header)) {
+        boolean isGuess = file.source().find(Source.HEADER).isEmpty();
+        if (isGuess && guess.width(header) == 1) {
+            // One word over a column of numbers is its name, unless the first of them is a year in a row of names.
+            OptionalInt wider = guess.firstWider(header);
+            if (wider.isPresent()
+                    && guess.hasOnlyNames(wider.getAsInt())
+                    && guess.startsWiderTable(wider.getAsInt(), header)) {
+                throw unclear(file, line, sample.get(wider.getAsInt()));
+            }
+        }
+        if (isGuess && !guess.namesValues(header)) {
             if (guess.looksLikeData(header)) {
                 throw new DataException("Line " + line + " of " + file
                         + " would be its header, but looks like data; set 'header' to false if there is none, or else 'header_row'"
@@ -39,8 +49,7 @@ final class HeaderGuess {
                     .filter(index -> guess.followsGap(index) && guess.isSureHeader(index))
                     .findFirst();
             if (rival.isPresent()) {
-                throw new DataException("The header of " + file + " could be line " + line + " or line "
-                        + sample.get(rival.getAsInt()).line() + "; set 'header_row'.");
+                throw unclear(file, line, sample.get(rival.getAsInt()));
             }
             if (sample.size() > header + 2 && guess.followsGap(header + 1) && !guess.followsGap(header + 2)) {
                 notes.doubt(
@@ -53,11 +62,19 @@ final class HeaderGuess {
         return header;
     }
 
+    private static DataException unclear(DataFile file, long line, Row rival) {
+        return new DataException("The header of " + file + " could be line " + line + " or line " + rival.line()
+                + "; set 'header_row'.");
+    }
+
+    private OptionalInt firstWider(int index) {
+        return later(index).filter(below -> width(below) > width(index)).findFirst();
+    }
+
     /** A title is narrower than the table below it, and does not read as the names of that table's columns. */
     private boolean isTitle(int index) {
         List<String> cells = rows.get(index).filled();
-        OptionalInt wider =
-                later(index).filter(below -> width(below) > cells.size()).findFirst();
+        OptionalInt wider = firstWider(index);
         if (rows.get(index).fault() != null || wider.isEmpty() || !startsWiderTable(wider.getAsInt(), index)) {
             return false;
         }

@@ -68,6 +68,13 @@ class LayoutTest extends CsvTest {
     }
 
     @Test
+    void aPaddedTitleOverAHeaderOfYearsIsNotTakenForTheHeader() {
+        write("a.csv", "Sales,,\n2025,2026,region\n1,2,north\n");
+        assertFails("", "line 1 or line 2", "'header_row'");
+        assertThat(sync("'header_row':2")).containsExactly("{'2025':1,'2026':2,'region':'north'}");
+    }
+
+    @Test
     void aFirstRowOfDataIsNotLostAsAHeader() {
         write("a.csv", "1,bolt\n2,nut\n");
         assertFails("", "Line 1", "'header' to false");
