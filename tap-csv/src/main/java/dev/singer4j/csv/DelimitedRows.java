@@ -56,6 +56,10 @@ final class DelimitedRows implements Rows {
             }
             return null;
         } catch (CsvParseException e) {
+            // The library wraps even a lack of memory, for which no row may be blamed and skipped.
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
             return brokenQuote();
         } catch (UncheckedIOException e) {
             throw e.getCause();

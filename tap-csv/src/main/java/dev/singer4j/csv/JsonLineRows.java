@@ -33,7 +33,7 @@ final class JsonLineRows implements Rows {
         String remedy = "; fix it, or set 'format' to json if records are not one to a line";
         try {
             return Json.parse(text) instanceof ObjectNode record
-                    ? Row.of(line, record)
+                    ? Row.of(line, record, text.length())
                     : Row.bad(line, "is not a JSON object" + remedy);
         } catch (JacksonException e) {
             return Row.bad(line, Json.describe(e) + remedy);

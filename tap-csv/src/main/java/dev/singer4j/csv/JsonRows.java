@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -32,11 +33,14 @@ final class JsonRows implements Rows {
             if (token == null) {
                 return null;
             }
-            long line = parser.currentTokenLocation().getLineNr();
+            TokenStreamLocation start = parser.currentTokenLocation();
+            long line = start.getLineNr();
             if (!(Json.read(parser) instanceof ObjectNode record)) {
                 return Row.bad(line, "has an element that is not a JSON object; fix it");
             }
-            return hasBadBytes(record) ? Row.bad(line, Row.BAD_BYTES) : Row.of(line, record);
+            return hasBadBytes(record)
+                    ? Row.bad(line, Row.BAD_BYTES)
+                    : Row.of(line, record, parser.currentLocation().getCharOffset() - start.getCharOffset());
         } catch (JacksonException e) {
             // Nothing says where the next record starts, so this cannot be skipped.
             throw new DataException(

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class PrefetchedRows implements Rows {
     private static final int BATCH_CELLS = 8192;
     private static final int BATCH_ROWS = 512;
+    private static final int BATCH_CHARS = 1 << 20;
 
     private final Rows source;
     private final Worker worker = new Worker("singer-parser");
@@ -26,13 +27,15 @@ final class PrefetchedRows implements Rows {
 
     private void fetch() {
         try {
-            for (int cells = 0; cells < BATCH_CELLS && ahead.size() < BATCH_ROWS; ) {
+            long chars = 0;
+            for (int cells = 0; cells < BATCH_CELLS && chars < BATCH_CHARS && ahead.size() < BATCH_ROWS; ) {
                 Row row = source.next();
                 if (row == null) {
                     return;
                 }
                 ahead.add(row);
                 cells += row.cells().length;
+                chars += row.chars();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

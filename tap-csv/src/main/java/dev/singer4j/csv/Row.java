@@ -12,6 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param fault why it cannot be read, in words that complete "Line N ..."
  * @param fractions the cells that a workbook stores as numbers with a fraction, whose separator is therefore no guess
+ * @param jsonChars the length of a JSON record's text
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Row(
@@ -19,18 +20,19 @@ record Row(
         String[] cells,
         @Nullable ObjectNode json,
         @Nullable String fault,
-        @Nullable BitSet fractions) {
+        @Nullable BitSet fractions,
+        long jsonChars) {
     private static final String[] NO_CELLS = {};
 
     static final String BAD_BYTES =
             "has bytes that are not valid in its encoding; set 'encoding' to the file's, such as windows-1252";
 
     Row(long line, String[] cells, @Nullable ObjectNode json, @Nullable String fault) {
-        this(line, cells, json, fault, null);
+        this(line, cells, json, fault, null, 0);
     }
 
-    static Row of(long line, ObjectNode json) {
-        return new Row(line, NO_CELLS, json, null);
+    static Row of(long line, ObjectNode json, long chars) {
+        return new Row(line, NO_CELLS, json, null, null, chars);
     }
 
     static Row bad(long line, String fault) {
@@ -44,6 +46,15 @@ record Row(
             extent--;
         }
         return extent;
+    }
+
+    /** The characters that it holds, for those who keep many rows. */
+    long chars() {
+        long chars = jsonChars;
+        for (String cell : cells) {
+            chars += cell.length();
+        }
+        return chars;
     }
 
     List<String> filled() {

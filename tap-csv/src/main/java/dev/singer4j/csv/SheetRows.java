@@ -139,7 +139,7 @@ final class SheetRows implements Rows {
                     i,
                     cell != null && cell.getValue() instanceof BigDecimal && cells[i].indexOf(decimalSeparator) >= 0);
         }
-        return new Row(row.getRowNum(), cells, null, null, fractions);
+        return new Row(row.getRowNum(), cells, null, null, fractions, 0);
     }
 
     private String text(Cell cell) {

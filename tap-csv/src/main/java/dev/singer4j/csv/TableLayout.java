@@ -9,9 +9,11 @@ import java.io.IOException;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -27,16 +29,21 @@ import java.util.stream.Collectors;
 record TableLayout(long headerLine, List<String> names, int indent, int named) {
     static final TableLayout NONE = new TableLayout(0, List.of(), 0, 0);
     static final int SAMPLE_ROWS = 100;
+    private static final int SAMPLE_CHARS = 8 << 20;
 
     static TableLayout of(DataFile file, Rows rows, Notes notes) throws IOException {
         Optional<Integer> given = file.source().find(Source.HEADER_ROW);
         List<Row> sample = new ArrayList<>();
         long sepLine = 0;
-        for (Row row = rows.next(); row != null && sample.size() < SAMPLE_ROWS; row = rows.next()) {
+        long chars = 0;
+        for (Row row = rows.next();
+                row != null && sample.size() < SAMPLE_ROWS && chars < SAMPLE_CHARS;
+                row = rows.next()) {
             if (CsvDialect.isSepLine(row)) {
                 sepLine = row.line();
             } else if (row.line() >= given.orElse(1)) {
                 sample.add(row);
+                chars += row.chars();
             }
         }
         if (sample.isEmpty()) {
@@ -82,13 +89,14 @@ record TableLayout(long headerLine, List<String> names, int indent, int named) {
     private static List<String> distinct(List<String> cells) {
         Set<String> written = cells.stream().map(TableLayout::fold).collect(Collectors.toSet());
         Set<String> used = new HashSet<>();
+        Map<String, Integer> suffixes = new HashMap<>();
         List<String> names = new ArrayList<>();
         for (String cell : cells) {
             String plain = trim(cell).isEmpty() ? "column_" + (names.size() + 1) : trim(cell);
             String name = plain;
             // A made-up name also keeps clear of those that are written further right.
-            for (int n = 2; (!name.equals(trim(cell)) && written.contains(fold(name))) || !used.add(fold(name)); n++) {
-                name = plain + "_" + n;
+            while ((!name.equals(trim(cell)) && written.contains(fold(name))) || !used.add(fold(name))) {
+                name = plain + "_" + (1 + suffixes.merge(fold(plain), 1, Integer::sum));
             }
             names.add(name);
         }
