@@ -1,13 +1,17 @@
 package dev.singer4j.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
+import dev.singer4j.internal.Certificates;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.tap.TapContext;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import okhttp3.ConnectionPool;
 import okhttp3.FormBody;
@@ -26,6 +30,8 @@ final class Transport {
     private static final int MAX_BODY_BYTES = 256 << 20;
     private static final int MAX_ERROR_BYTES = 1 << 20;
     private static final MediaType JSON = MediaType.get("application/json");
+    /** OkHttp itself repeats a 408 or 503 at once, past the rate limit and the retry policy, unless it finds such a wait. */
+    private static final String NO_SILENT_RETRY = "left-to-the-retry-policy";
 
     /** Making the first client reads the trusted certificates, which takes a quarter of a small run. */
     static final class Shared {
@@ -43,6 +49,10 @@ final class Transport {
         if (parsed == null) {
             throw new ConfigException("The API's address must be a URL that starts with http:// or https://.");
         }
+        if (!parsed.username().isEmpty() || !parsed.password().isEmpty()) {
+            throw new ConfigException(
+                    "The API's address holds a login, which would not be sent; give it as basic authentication.");
+        }
         given = parsed;
         base = given.encodedPath().endsWith("/")
                 ? given
@@ -55,8 +65,11 @@ final class Transport {
                 .callTimeout(Duration.ofMinutes(10))
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
+                // Without pings, every further try would be made on the same dead HTTP/2 connection.
+                .pingInterval(Duration.ofMinutes(1))
                 .connectionPool(new ConnectionPool(256, 1, TimeUnit.MINUTES))
                 .addNetworkInterceptor(this::keepSecretsAtHome)
+                .addNetworkInterceptor(this::limitFollowUps)
                 .build();
         context.onClose(http.connectionPool()::evictAll);
     }
@@ -69,11 +82,16 @@ final class Transport {
             if (bytes.length > MAX_BODY_BYTES) {
                 throw new ExternalException(describe(request) + " got a body of over 256 MiB; ask for smaller pages.");
             }
-            return new Response(
-                    answer.request().url().toString(),
-                    answer.code(),
-                    answer.headers().toMultimap(),
-                    parse(bytes, answer));
+            Map<String, List<String>> headers = answer.headers().toMultimap();
+            headers.computeIfPresent(
+                    "retry-after",
+                    (name, waits) -> waits.stream()
+                            .filter(wait -> !wait.equals(NO_SILENT_RETRY))
+                            .toList());
+            return new Response(answer.request().url().toString(), answer.code(), headers, parse(bytes, answer));
+        } catch (IOException e) {
+            Certificates.refuseIfAtFault(e, resolve(request).host());
+            throw e;
         }
     }
 
@@ -104,9 +122,12 @@ final class Transport {
             }
             builder.header(name, value.strip());
         });
+        // OkHttp unpacks a body only if the choice of encoding is left to it, and prefers a body's type to the header.
+        builder.removeHeader("Accept-Encoding");
+        MediaType type = request.headers().keySet().stream().anyMatch("Content-Type"::equalsIgnoreCase) ? null : JSON;
         request.body()
                 .ifPresent(
-                        body -> builder.post(request.form() ? form(body) : RequestBody.create(Json.bytes(body), JSON)));
+                        body -> builder.post(request.form() ? form(body) : RequestBody.create(Json.bytes(body), type)));
         return builder.tag(Request.class, request).build();
     }
 
@@ -160,5 +181,20 @@ final class Transport {
             ours.headers().keySet().forEach(outgoing::removeHeader);
         }
         return chain.proceed(outgoing.build());
+    }
+
+    private okhttp3.Response limitFollowUps(Interceptor.Chain chain) throws IOException {
+        okhttp3.Response answer = chain.proceed(chain.request());
+        int status = answer.code();
+        // OkHttp would go on with a GET, and so without the filters and the page's token that are in the body.
+        if (status >= 300 && status <= 302 && chain.request().body() != null) {
+            answer.close();
+            throw new ExternalException(
+                    describe(requireNonNull(chain.request().tag(Request.class))) + " got HTTP " + status
+                            + ", a redirect that would drop its body; use the address that it leads to, which may differ in its scheme or a closing slash.");
+        }
+        return status == 408 || status == 503
+                ? answer.newBuilder().addHeader("Retry-After", NO_SILENT_RETRY).build()
+                : answer;
     }
 }
