@@ -7,7 +7,10 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -103,6 +106,37 @@ class SftpIT extends RemoteSuite {
             proxy.mend();
         });
         assertThat(tap.sync()).isEqualTo(rows("new"));
+    }
+
+    /** The file is rewritten early in its download, on a server whose clock is an hour slow. */
+    @Test
+    void aChangeInTheSecondOfAReadIsNotMissed() throws IOException {
+        Instant written = Instant.now().minusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
+        put("a.csv", table(rows("old")));
+        Files.setLastModifiedTime(file("a.csv"), FileTime.from(written));
+        // The server's clock starts with the first connection.
+        proxy.cutAfter(0, () -> {
+            Instant start = Instant.now();
+            proxy.cutAfter(300_000, () -> {
+                Instant now =
+                        written.plus(Duration.between(start, Instant.now()).dividedBy(2));
+                put("a.csv", table(rows("new")));
+                assertThat(file("a.csv").toFile().setLastModified(now.toEpochMilli()))
+                        .isTrue();
+                proxy.mend();
+            });
+        });
+        assertThat(tap.sync()).isEqualTo(rows("new"));
+    }
+
+    @Test
+    void aServerWithoutTimesHidesNoChange() throws IOException {
+        tap.entry.putArray("keys").add("n");
+        for (String value : List.of("1", "2")) {
+            put("a.csv", "n\n" + value + "\n");
+            Files.setLastModifiedTime(file("a.csv"), FileTime.fromMillis(0));
+            assertThat(tap.sync()).containsExactly(value);
+        }
     }
 
     @Test

@@ -3,13 +3,13 @@ package dev.singer4j.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.singer4j.ExternalException;
+import dev.singer4j.internal.Certificates;
 import dev.singer4j.schema.ContentHash;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URLDecoder;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import javax.net.ssl.SSLHandshakeException;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
@@ -39,6 +38,11 @@ import software.amazon.awssdk.utils.http.SdkHttpUtils;
 /** One bucket of an S3 store. */
 final class S3Server implements Server {
     private static final int MAX_XML_BYTES = 16 << 20;
+    /** For the errors whose status would point to the wrong cause. */
+    private static final Map<String, String> REMEDIES = Map.of(
+            "ExpiredToken", "renew the temporary credentials",
+            "RequestTimeTooSkewed", "set this machine's clock",
+            "InvalidObjectState", "restore the object from its archive, or leave it out of 'path'");
 
     private final Location location;
     private final S3Access access;
@@ -186,12 +190,8 @@ final class S3Server implements Server {
         Response answer;
         try {
             answer = http.newCall(request.build()).execute();
-        } catch (SSLHandshakeException e) {
-            if (e.getCause() instanceof CertificateException) {
-                throw new ExternalException(
-                        "The certificate of " + url.host() + " is not trusted; add its issuer to Java's trust store.",
-                        e);
-            }
+        } catch (IOException e) {
+            Certificates.refuseIfAtFault(e, url.host());
             throw e;
         }
         if (answer.code() >= 500 || answer.code() == 429 || answer.code() == 408) {
@@ -211,6 +211,8 @@ final class S3Server implements Server {
         String remedy;
         if (region != null && !region.equals(access.region())) {
             remedy = "set 'region' to " + region;
+        } else if (REMEDIES.containsKey(code)) {
+            remedy = REMEDIES.get(code);
         } else if (answer.code() != HttpURLConnection.HTTP_FORBIDDEN) {
             remedy = "check the bucket's name, 'endpoint' and 'region'";
         } else if (access.credentials().isEmpty()) {

@@ -10,8 +10,12 @@ import java.util.Optional;
  * SingerException}.
  */
 interface Server {
-    /** {@code tag} is what the server calls this version of the file, if anything. */
-    record Entry(String path, Stamp stamp, String tag) {}
+    /** {@code tag} is what the server calls this version of the file, if anything. {@code seen} is a {@link System#nanoTime}. */
+    record Entry(String path, Stamp stamp, String tag, long seen) {
+        Entry(String path, Stamp stamp, String tag) {
+            this(path, stamp, tag, System.nanoTime());
+        }
+    }
 
     /** The file is no longer the one that an entry describes. */
     final class Changed extends IOException {}

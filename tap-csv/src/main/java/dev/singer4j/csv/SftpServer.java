@@ -6,6 +6,8 @@ import com.jcraft.jsch.Session;
 import com.jcraft.jsch.SftpATTRS;
 import com.jcraft.jsch.SftpException;
 import dev.singer4j.ExternalException;
+import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -67,7 +69,9 @@ final class SftpServer implements Server {
 
     private static Entry entry(String path, SftpATTRS attributes) {
         Instant modified = Instant.ofEpochSecond(Integer.toUnsignedLong(attributes.getMTime()));
-        return new Entry(path, Stamp.timed(attributes.getSize(), modified, modified, 0), "");
+        Stamp stamp = Stamp.timed(attributes.getSize(), modified, modified, 0);
+        // A server that keeps no times gives 0 for all.
+        return new Entry(path, attributes.getMTime() == 0 ? stamp.unsettled() : stamp, "");
     }
 
     @Override
@@ -111,7 +115,18 @@ final class SftpServer implements Server {
     @Override
     public InputStream read(Entry file, long offset) throws IOException {
         try {
-            return channel().get(literal(file.path()), null, offset);
+            ChannelSftp opened = channel();
+            return new FilterInputStream(opened.get(literal(file.path()), null, offset)) {
+                /** If the connection ends inside a reply, the library makes up the rest from its buffer. */
+                @Override
+                public int read(byte[] bytes, int from, int length) throws IOException {
+                    int count = in.read(bytes, from, length);
+                    if (opened.isEOF() || !opened.isConnected()) {
+                        throw new EOFException("the connection was lost");
+                    }
+                    return count;
+                }
+            };
         } catch (SftpException e) {
             if (e.id == ChannelSftp.SSH_FX_NO_SUCH_FILE) {
                 throw new Changed();

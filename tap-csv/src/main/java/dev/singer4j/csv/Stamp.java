@@ -20,6 +20,15 @@ record Stamp(long size, Instant modified, long version, long inode) {
         return new Stamp(size, modified, settled ? Math.max(1, micros(changed)) : 0, inode);
     }
 
+    boolean hasSizeAndTimeOf(Stamp other) {
+        return size == other.size && modified.equals(other.modified);
+    }
+
+    /** This stamp, as no proof that a file is unchanged. */
+    Stamp unsettled() {
+        return new Stamp(size, modified, 0, inode);
+    }
+
     long modifiedMicros() {
         return micros(modified);
     }

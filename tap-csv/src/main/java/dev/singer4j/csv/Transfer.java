@@ -15,6 +15,8 @@ import java.util.zip.CRC32C;
 final class Transfer {
     private static final int MAX_VERSIONS = 5;
     private static final int BUFFER_BYTES = 1 << 16;
+    /** Enough for a server that gives its local time as UTC. */
+    private static final Duration MAX_CLOCK_ERROR = Duration.ofDays(1);
 
     private final Server server;
     private final Downloads downloads;
@@ -46,16 +48,23 @@ final class Transfer {
         throw new IOException("it changed during each of " + MAX_VERSIONS + " downloads; run again when it is at rest");
     }
 
-    /** A short wait lets the file's time show any further change, which saves a second download. */
+    /**
+     * A file's time shows every further change only once the server's clock has moved on from it. That clock cannot be
+     * read, and may be behind ours, so the wait counts from when the time was seen. One wait serves a whole listing.
+     */
     private Server.Entry settled(Server.Entry file) throws IOException {
+        if (server.holdsObjects()
+                || file.stamp().modified().isBefore(Instant.now().minus(MAX_CLOCK_ERROR))) {
+            return file;
+        }
+        Threads.sleep(Stamp.SETTLING_TIME.minusNanos(System.nanoTime() - file.seen()));
         if (file.stamp().version() != 0) {
             return file;
         }
-        Duration wait = Duration.between(Instant.now(), file.stamp().modified().plus(Stamp.SETTLING_TIME));
-        if (!wait.isNegative() && wait.compareTo(Stamp.SETTLING_TIME) <= 0) {
-            Threads.sleep(wait.plusMillis(2));
-        }
-        return stat(file);
+        Server.Entry now = stat(file);
+        return now.stamp().hasSizeAndTimeOf(file.stamp())
+                ? now
+                : new Server.Entry(now.path(), now.stamp().unsettled(), now.tag());
     }
 
     /** A file that is being added to never rests, but its first bytes come out the same twice. */
@@ -65,7 +74,7 @@ final class Transfer {
         }
         Stamp before = file.stamp();
         Stamp after = stat(file).stamp();
-        if (before.size() == after.size() && before.modified().equals(after.modified())) {
+        if (before.hasSizeAndTimeOf(after)) {
             return before.version() != 0 || copy(file, false) == checksum;
         }
         return after.size() > before.size() && copy(file, false) == checksum;
