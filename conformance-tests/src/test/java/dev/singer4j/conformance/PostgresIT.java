@@ -5,6 +5,7 @@ import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.schema;
 import static dev.singer4j.conformance.Messages.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.singer4j.protocol.Json;
@@ -12,7 +13,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -119,6 +123,64 @@ class PostgresIT extends DatabaseContract {
             assertThat(store.value(
                             "SELECT tableowner FROM pg_tables WHERE tablename = 't' AND schemaname = current_schema"))
                     .isEqualTo("certified");
+        }
+    }
+
+    @Test
+    void aRowOrKeyBeyondTheLimitsIsExplained(@TempDir Path folder) {
+        ObjectNode wide = Json.object().put("id", "a");
+        IntStream.range(0, 500).forEach(i -> wide.put("c" + i, "x".repeat(20)));
+        String key =
+                Stream.generate(() -> UUID.randomUUID().toString()).limit(150).collect(joining());
+        try (PostgresStore store = new PostgresStore(folder)) {
+            store.configure("{'on_bad_record':'quarantine'}");
+            for (int stored = 0; stored < 2; stored++) {
+                store.tryLoad(schema("id:string", "id"), record(Json.text(wide)))
+                        .failedNaming("row is too big", "the table t", "8 kB", "max_nesting");
+                store.tryLoad(schema("id:string", "id"), record("{'id':'" + key + "'}"))
+                        .failedNaming("index row", "the table t", "2,700", "shorter keys");
+                store.load(schema("id:string", "id"), record("{'id':'a'}"));
+            }
+        }
+    }
+
+    @Test
+    void aRolesTimeoutsAndLaxCommitsDoNotApplyToALoad(@TempDir Path folder) {
+        try (PostgresStore store = new PostgresStore(folder)) {
+            store.load(ROW);
+            store.execute(
+                    "ALTER TABLE t ADD settings text DEFAULT concat_ws(' ', current_setting('statement_timeout'),"
+                            + " current_setting('idle_in_transaction_session_timeout'), current_setting('idle_session_timeout'), current_setting('synchronous_commit'))",
+                    "DELETE FROM t");
+            load(
+                            store,
+                            config -> config.put(
+                                    "url",
+                                    store.url
+                                            + "&options=-cstatement_timeout=1h -cidle_in_transaction_session_timeout=1h -cidle_session_timeout=1h -csynchronous_commit=off"))
+                    .succeeded();
+            assertThat(store.value("SELECT settings FROM t")).isEqualTo("0 0 0 on");
+        }
+    }
+
+    /** A column's default changes the session under the load, as a pooler in transaction mode does. */
+    @Test
+    void aLoadStopsInASessionThatIsNotItsOwn(@TempDir Path folder) throws IOException {
+        try (PostgresStore store = new PostgresStore(folder)) {
+            store.load(ROW);
+            store.execute(
+                    "ALTER TABLE t ADD swap text DEFAULT set_config('singer4j.load', 'another', false)",
+                    "DELETE FROM t");
+            Process load = store.process().start();
+            try (OutputStream in = load.getOutputStream()) {
+                in.write((ROW + "\n" + state("{'n':1}") + "\n").getBytes(UTF_8));
+                in.flush();
+                assertThat(load.inputReader(UTF_8).readLine()).isEqualTo("{\"n\":1}");
+                in.write((record("{'id':2}") + "\n" + state("{'n':2}")).getBytes(UTF_8));
+            }
+            new Result(Executables.exitOf(load), "", Files.readString(folder.resolve("target.log")))
+                    .failedNaming("session mode");
+            assertThat(store.rows("SELECT id FROM t")).containsExactly("1");
         }
     }
 

@@ -74,11 +74,13 @@ final class Database implements AutoCloseable {
         try {
             return work.run();
         } catch (SQLException e) {
-            throw new ExternalException(
-                    "Could not use " + dialect.place() + ": "
-                            + dialect.explain(e).replaceFirst("\\.?\\s*$", "."),
-                    e);
+            throw failure(dialect, dialect.place(), e);
         }
+    }
+
+    private static ExternalException failure(Dialect dialect, String place, SQLException cause) {
+        return new ExternalException(
+                "Could not use " + place + ": " + dialect.explain(cause).replaceFirst("\\.?\\s*$", "."), cause);
     }
 
     Dialect dialect() {
@@ -236,6 +238,17 @@ final class Database implements AutoCloseable {
         if (rows.isEmpty() || flushed(() -> loader.upsert(table, keys, rows))) {
             return;
         }
+        try {
+            upsertThroughStage(table, keys, rows);
+        } catch (ExternalException e) {
+            // The database's own message may name only an index, or the stage.
+            throw e.getCause() instanceof SQLException cause
+                    ? failure(dialect, "the table " + table.name() + " in " + dialect.place(), cause)
+                    : e;
+        }
+    }
+
+    private void upsertThroughStage(SqlTable table, List<String> keys, List<Object[]> rows) {
         if (!dialect.capabilities().usesIndexes()
                 && columnsOf(table.name()).size() == table.columns().size()) {
             // Where no row has to be kept, a column store is far quicker at this than at an update.

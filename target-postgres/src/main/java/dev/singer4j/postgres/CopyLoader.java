@@ -86,8 +86,10 @@ final class CopyLoader implements BulkLoader {
         try {
             ending.copy().endCopy();
         } catch (SQLException e) {
-            throw new SQLException(
-                    e.getMessage() + ", in the table " + ending.table().name(), e.getSQLState(), e);
+            throw ending.table().temporary()
+                    ? e
+                    : new SQLException(
+                            e.getMessage() + ", in the table " + ending.table().name(), e.getSQLState(), e);
         }
         // Without statistics the planner may scan a whole table to join it with a few staged rows.
         if (ending.table().temporary() && analyzed.add(ending.table())) {

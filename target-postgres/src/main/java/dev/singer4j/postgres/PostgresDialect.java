@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
 
@@ -24,23 +25,49 @@ import org.postgresql.PGConnection;
 final class PostgresDialect implements Dialect {
     static final int MAX_NAME_BYTES = 63;
 
-    private static final Capabilities CAPABILITIES = new Capabilities(
+    /**
+     * A transaction and its COPY stay open while the tap is waited for, so these timeouts would measure the tap.
+     * Keep-alives take their place, and free the lock of a machine that has died.
+     */
+    private static final String SESSION = """
+            SET TIME ZONE 'UTC'; SET jit = off; SET random_page_cost = 1.1;
+            SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10;
+            SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+            SELECT set_config(name, '0', false) FROM unnest(ARRAY['statement_timeout', 'transaction_timeout',
+              'idle_in_transaction_session_timeout', 'idle_session_timeout']) name
+            WHERE current_setting(name, true) <> '0'""";
+
+    /** A session is always granted a lock that it holds, and a new one holds a lock only if it is shared with another client. */
+    private static final String LOCK = """
+            SELECT CASE WHEN EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()) THEN 'shared'
+              WHEN pg_try_advisory_lock(?::bigint) THEN set_config('singer4j.load', ?, false) ELSE 'busy' END""";
+
+    private static final String SHARED_SESSION =
+            "the server session is shared with other clients, so loads cannot take turns;"
+                    + " connect directly or through a pooler in session mode, and end the pooled session that holds the advisory lock";
+    /** jsonb spells a number out in full. */
+    private static final Pattern HUGE_EXPONENT = Pattern.compile("E[-+]\\d{4,}(?![^,}\\]])");
+
+    private static final String USED_BY_A_VIEW = "0A000";
+    private static final String LOST_SESSION = "SG001";
+
+    private final Server server;
+    private final TargetContext context;
+    private final String schema;
+    /** Marks the session that holds the lock. */
+    private final String mark = Long.toHexString(ThreadLocalRandom.current().nextLong());
+
+    private final Capabilities capabilities = new Capabilities(
             1600,
             MAX_NAME_BYTES,
             Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"),
             "pg_",
             2 << 20,
             true,
-            "BEGIN",
+            // A pooler in transaction mode may give each transaction another session.
+            "BEGIN; DO $$BEGIN IF current_setting('singer4j.load', true) IS DISTINCT FROM '" + mark
+                    + "' THEN RAISE SQLSTATE '" + LOST_SESSION + "'; END IF; END$$",
             "TRUNCATE");
-    /** jsonb spells a number out in full. */
-    private static final Pattern HUGE_EXPONENT = Pattern.compile("E[-+]\\d{4,}(?![^,}\\]])");
-
-    private static final String USED_BY_A_VIEW = "0A000";
-
-    private final Server server;
-    private final TargetContext context;
-    private final String schema;
 
     PostgresDialect(Server server, TargetContext context) {
         this.server = server;
@@ -50,7 +77,7 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public Capabilities capabilities() {
-        return CAPABILITIES;
+        return capabilities;
     }
 
     @Override
@@ -70,11 +97,7 @@ final class PostgresDialect implements Dialect {
                 Jdbc.execute(
                         connection, (context.dryRun() ? "BEGIN; " : "") + "CREATE SCHEMA " + SqlTable.quote(schema));
             }
-            Jdbc.execute(
-                    connection,
-                    "SET search_path TO " + SqlTable.quote(schema)
-                            + "; SET TIME ZONE 'UTC'; SET jit = off; SET random_page_cost = 1.1;"
-                            + " SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
+            Jdbc.execute(connection, "SET search_path TO " + SqlTable.quote(schema) + "; " + SESSION);
             return connection;
         } catch (SQLException | RuntimeException e) {
             connection.close();
@@ -84,12 +107,14 @@ final class PostgresDialect implements Dialect {
 
     private boolean tryLock(Connection connection) {
         try {
-            return Jdbc.texts(
-                            connection,
-                            "SELECT pg_try_advisory_lock(" + ContentHash.of("singer4j " + schema) + ")::text")
-                    .contains("true");
+            List<String> answer =
+                    Jdbc.texts(connection, LOCK, String.valueOf(ContentHash.of("singer4j " + schema)), mark);
+            if (answer.contains("shared")) {
+                throw new SQLException(SHARED_SESSION);
+            }
+            return answer.contains(mark);
         } catch (SQLException e) {
-            throw new ExternalException("Could not lock " + place() + ": " + explain(e), e);
+            throw new ExternalException("Could not lock " + place() + ": " + explain(e) + ".", e);
         }
     }
 
@@ -176,9 +201,11 @@ final class PostgresDialect implements Dialect {
             case "55P03" ->
                 "another session has kept a table locked for "
                         + context.lockTimeout().toSeconds() + " s; end it, or raise lock_timeout";
+            case LOST_SESSION -> SHARED_SESSION;
             case "54000" ->
                 message
-                        + "; PostgreSQL limits a row to some 400 filled columns and a key to 2,700 bytes, so lower max_nesting, deselect fields or choose other keys";
+                        + "; PostgreSQL limits a row to 8 kB (some 400 filled columns) and a key to about 2,700 bytes, which on_bad_record does not cover,"
+                        + " so lower max_nesting, deselect fields or choose shorter keys";
             case "28000", "28P01" -> message + "; check user and password";
             case "08003", "08006", "57P01" ->
                 "the connection was lost (" + message
