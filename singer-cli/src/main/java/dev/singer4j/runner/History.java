@@ -2,12 +2,12 @@ package dev.singer4j.runner;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
+import dev.singer4j.internal.SqliteLibrary;
 import dev.singer4j.pipeline.RunReport;
 import dev.singer4j.pipeline.StateStore;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.JavaValues;
 import dev.singer4j.sql.Jdbc;
-import dev.singer4j.sqlite.SqliteLibrary;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

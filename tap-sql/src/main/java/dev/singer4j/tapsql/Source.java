@@ -56,6 +56,11 @@ interface Source {
 
     ColumnType type(ResultSet result, int column) throws SQLException;
 
+    /** The type for a column that identifies rows, whose distinct values must stay distinct. */
+    default ColumnType asKey(ColumnType type) {
+        return type;
+    }
+
     default RowReader reader(ResultSet result, List<Column> columns) throws SQLException {
         ColumnType.Reader[] readers =
                 columns.stream().map(column -> column.type().reader()).toArray(ColumnType.Reader[]::new);

@@ -1,12 +1,12 @@
 package dev.singer4j.tapsql;
 
 import dev.singer4j.ConfigException;
+import dev.singer4j.internal.SqliteLibrary;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Temporals;
 import dev.singer4j.sql.Jdbc;
-import dev.singer4j.sql.NativeCache;
 import dev.singer4j.state.CursorValue;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -21,10 +21,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.core.CoreStatement;
-import org.sqlite.util.LibraryLoaderUtil;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.StringNode;
@@ -44,16 +42,11 @@ final class SqliteSource implements Source {
         if (!Files.isRegularFile(file)) {
             throw new ConfigException("Setting 'url' names the SQLite file " + file + ", but there is no such file.");
         }
-        NativeCache.unpack(
-                        SQLiteJDBCLoader.class,
-                        "sqlite-" + SQLiteJDBCLoader.getVersion(),
-                        LibraryLoaderUtil.getNativeLibName(),
-                        () -> LibraryLoaderUtil.getNativeLibResourcePath() + "/" + LibraryLoaderUtil.getNativeLibName())
-                .ifPresent(library -> System.setProperty("org.sqlite.lib.path", String.valueOf(library.getParent())));
     }
 
     @Override
     public Connection connect() throws SQLException {
+        SqliteLibrary.load();
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(true);
         config.setOpenMode(SQLiteOpenMode.NOMUTEX);
@@ -102,6 +95,12 @@ final class SqliteSource implements Source {
     /** Only the declaration counts, since {@link SqliteRow} does the reading. */
     private static ColumnType stored(FieldType field) {
         return ColumnType.parsed(field, StringNode::valueOf);
+    }
+
+    /** Two spellings of one instant are two keys here. */
+    @Override
+    public ColumnType asKey(ColumnType type) {
+        return type.is(Kind.DATE_TIME) ? stored(FieldType.of(Kind.TEXT)) : type;
     }
 
     @Override

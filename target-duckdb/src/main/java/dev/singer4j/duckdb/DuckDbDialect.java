@@ -1,6 +1,8 @@
 package dev.singer4j.duckdb;
 
 import dev.singer4j.ExternalException;
+import dev.singer4j.internal.Threads;
+import dev.singer4j.schema.ContentHash;
 import dev.singer4j.sql.BulkLoader;
 import dev.singer4j.sql.Capabilities;
 import dev.singer4j.sql.ColumnType;
@@ -50,15 +52,13 @@ final class DuckDbDialect implements Dialect {
 
     /** Loading the native library takes a while, which is spent waiting for the first message anyway. */
     static void loadInBackground() {
-        Thread thread = new Thread(() -> {
+        Threads.start("singer-duckdb-library", () -> {
             try {
                 Class.forName("org.duckdb.DuckDBNative");
             } catch (ClassNotFoundException | LinkageError e) {
                 // Connecting needs the same class, and reports the failure.
             }
         });
-        thread.setDaemon(true);
-        thread.start();
     }
 
     @Override
@@ -200,7 +200,12 @@ final class DuckDbDialect implements Dialect {
         if (message.contains("sqlite_scanner")) {
             return "it is a SQLite database, not a DuckDB one; check the setting 'path'.";
         }
-        return message.contains("Out of Memory") ? "DuckDB ran out of memory; raise memory_limit" : message;
+        // The appender leaves out the kind of its errors.
+        return message.contains("Out of Memory")
+                        || message.contains("failed to allocate")
+                        || message.contains("failed to pin")
+                ? "DuckDB ran out of memory; raise memory_limit"
+                : message;
     }
 
     @Override
@@ -210,7 +215,12 @@ final class DuckDbDialect implements Dialect {
             return;
         }
         try {
-            Path draft = Files.createDirectories(folder.get()).toAbsolutePath().resolve(".export.tmp");
+            // Loads into other databases may be exporting to the same folder.
+            Path draft = Files.createDirectories(folder.get())
+                    .toAbsolutePath()
+                    .resolve(".export-"
+                            + Long.toHexString(
+                                    ContentHash.of(file.toAbsolutePath().toString())) + ".tmp");
             for (String table : tables) {
                 // Readers see the old file or the new one, never a part.
                 Jdbc.execute(

@@ -1,5 +1,6 @@
 package dev.singer4j.sqlite;
 
+import dev.singer4j.internal.SqliteLibrary;
 import dev.singer4j.sql.BulkLoader;
 import dev.singer4j.sql.Capabilities;
 import dev.singer4j.sql.ColumnType;

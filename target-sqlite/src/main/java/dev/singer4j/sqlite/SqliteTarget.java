@@ -1,6 +1,7 @@
 package dev.singer4j.sqlite;
 
 import dev.singer4j.config.Setting;
+import dev.singer4j.internal.SqliteLibrary;
 import dev.singer4j.sql.Dialect;
 import dev.singer4j.sql.SqlTarget;
 import dev.singer4j.target.TargetContext;
