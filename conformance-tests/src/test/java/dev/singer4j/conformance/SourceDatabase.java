@@ -49,6 +49,15 @@ record SourceDatabase(Path folder, String url, String jdbcUrl, Runnable drop) im
         }
     }
 
+    /** Whether SINGER_TEST_MARIADB names a MySQL server, which lacks some of MariaDB's types. */
+    boolean isMySql() {
+        try (Connection connection = DriverManager.getConnection(jdbcUrl)) {
+            return connection.getMetaData().getDatabaseProductName().equals("MySQL");
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     void execute(String... statements) {
         execute(jdbcUrl, List.of(statements));
     }

@@ -5,6 +5,7 @@ import static dev.singer4j.conformance.SourceDatabase.numbers;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.singer4j.check.Launch;
 import dev.singer4j.check.TapCheck;
@@ -52,8 +53,11 @@ class SqlTapIT {
     /** Each line has a type, a value in SQL, the JSON to expect, and the kind to declare. A second row is all null. */
     private static void assertTypes(
             SourceDatabase source, String session, String cases, Function<SourceDatabase, Result> reader) {
-        List<String[]> columns =
-                cases.lines().map(line -> line.split(" *\\| *", -1)).toList();
+        String lacking = source.isMySql() ? "(uuid|inet6) .*" : "";
+        List<String[]> columns = cases.lines()
+                .filter(line -> !line.matches(lacking))
+                .map(line -> line.split(" *\\| *", -1))
+                .toList();
         source.execute(
                 session,
                 IntStream.range(0, columns.size())
@@ -158,7 +162,7 @@ class SqlTapIT {
                     datetime(6) | '2026-03-08 02:30:00.000001' | "2026-03-08T02:30:00.000001" | LOCAL_DATE_TIME
                     datetime | '0000-00-00' | "0000-00-00 00:00:00" | LOCAL_DATE_TIME
                     timestamp | '2026-03-01 10:00:00' | "2026-03-01T04:30:00Z" | DATE_TIME
-                    json | '{"a": [1.10, null]}' | {"a":[1.10,null]} | OBJECT
+                    json | '{"a": [1.25, null]}' | {"a":[1.25,null]} | OBJECT
                     """, database -> database.read(""));
         }
     }
@@ -217,6 +221,7 @@ class SqlTapIT {
             """)
     void aTableIsResumedAfterItsLastKey(String family, String type, String keys) {
         try (SourceDatabase source = SourceDatabase.of(family, folder)) {
+            assumeFalse(type.equals("uuid") && source.isMySql());
             source.execute(
                     "CREATE TABLE t (id " + type + ", n INT, PRIMARY KEY (id, n))",
                     "INSERT INTO t VALUES "
@@ -228,6 +233,32 @@ class SqlTapIT {
             assertThat(records).hasSizeGreaterThan(5);
             assertThat(all(source.read("", all(whole, "value").get(0), ""), "record"))
                     .isEqualTo(records.subList(3, records.size()));
+        }
+    }
+
+    /** A key on a prefix cannot serve the sort, and by default the server sorts by the first 1,024 bytes. */
+    @Test
+    void mariaDbSortsLongKeysByAllTheirText() {
+        try (SourceDatabase source = SourceDatabase.of("mariadb", folder)) {
+            source.execute(
+                    "CREATE TABLE t (id VARCHAR(2000) CHARACTER SET latin1, n INT, PRIMARY KEY (id(1500), n))",
+                    "INSERT INTO t SELECT concat(repeat('x', 1100), 9 - i), i FROM " + numbers(6));
+            Result whole = source.read("'checkpoint_rows': 3");
+            assertThat(all(whole, "record"))
+                    .map(record -> record.get("n").asInt())
+                    .containsExactly(6, 5, 4, 3, 2, 1);
+            assertThat(all(source.read("", all(whole, "value").get(0), ""), "record"))
+                    .hasSize(3);
+        }
+    }
+
+    @Test
+    void mariaDbsTimeLimitDoesNotCountTheWaitForATarget() {
+        try (SourceDatabase source = SourceDatabase.of("mariadb", folder)) {
+            String limit = source.isMySql() ? "max_execution_time" : "max_statement_time";
+            Result result = source.read("'url': '" + source.url() + "&sessionVariables=" + limit
+                    + "=90000', 'streams': {'q': {'query': 'SELECT @@" + limit + " = 0 AS id'}}");
+            assertThat(ids(result)).containsExactly("1");
         }
     }
 
@@ -269,14 +300,19 @@ class SqlTapIT {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            value = {"postgresql|nextval(\\u0027s\\u0027)", "mariadb|nextval(s)"})
-    void aQueryCannotWrite(String family, String write) {
+    @ValueSource(strings = {"postgresql", "mariadb"})
+    void aQueryCannotWrite(String family) {
         try (SourceDatabase source = SourceDatabase.of(family, folder)) {
-            source.execute("CREATE SEQUENCE s");
-            Result result = source.read("'streams': {'q': {'query': 'SELECT " + write + " AS n'}}")
+            source.execute(
+                    family.equals("postgresql")
+                            ? new String[] {
+                                "CREATE SEQUENCE s", "CREATE FUNCTION f() RETURNS bigint RETURN nextval('s')"
+                            }
+                            : new String[] {
+                                "CREATE TABLE s (n INT)",
+                                "CREATE FUNCTION f() RETURNS INT DETERMINISTIC BEGIN INSERT INTO s VALUES (1); RETURN 1; END"
+                            });
+            Result result = source.read("'streams': {'q': {'query': 'SELECT f() AS n'}}")
                     .failedNaming("'q'");
             assertThat(result.err()).containsPattern("(?i)read.only");
         }

@@ -34,6 +34,10 @@ record Extract(Relation relation, List<String> keys, Optional<String> cursor, Op
     /** Keys that go up in steps would otherwise all fall to a few shards. */
     private static final int SHARD_PRIME = 10_007;
 
+    Extract {
+        relation = relation.keyedBy(keys);
+    }
+
     static Extract of(Relation relation, Optional<Config> settings, Shard shard) {
         return new Extract(
                 relation,

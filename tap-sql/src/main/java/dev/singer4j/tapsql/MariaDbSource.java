@@ -44,12 +44,16 @@ final class MariaDbSource implements Source {
         return connection;
     }
 
-    /** A target may keep the tap waiting for long in the middle of a result, and a server may cut results short. */
+    /**
+     * A target may keep the tap waiting for long in the middle of a result, which counts against a statement's time. A
+     * server may also cut results short, and sorts by only the start of a text. Each server skips the other's comment.
+     */
     @Override
     public void begin(Connection connection) throws SQLException {
         Jdbc.execute(
                 connection,
-                "SET time_zone = '+00:00', net_write_timeout = 86400, sql_select_limit = 18446744073709551615");
+                "SET time_zone = '+00:00', net_write_timeout = 86400, sql_select_limit = 18446744073709551615,"
+                        + " max_sort_length = 32768 /*M! , max_statement_time = 0 */ /*!50708 , max_execution_time = 0 */");
         Jdbc.execute(connection, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
     }
 

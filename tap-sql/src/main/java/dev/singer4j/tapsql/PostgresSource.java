@@ -63,7 +63,8 @@ final class PostgresSource implements Source {
         Jdbc.execute(connection, """
                 SET TRANSACTION READ ONLY; SET LOCAL TimeZone = 'UTC'; SET LOCAL extra_float_digits = 3;
                 SET LOCAL IntervalStyle = 'iso_8601'; SET LOCAL bytea_output = 'hex';
-                SET LOCAL idle_in_transaction_session_timeout = 0""");
+                SET LOCAL idle_in_transaction_session_timeout = 0;
+                SELECT set_config('transaction_timeout', '0', true) WHERE current_setting('transaction_timeout', true) <> '0'""");
     }
 
     /** A partition's rows come with its parent's, and an extension's tables are not the user's. */

@@ -105,6 +105,16 @@ record Relation(
                 });
     }
 
+    /** This relation, with some columns read as keys. */
+    Relation keyedBy(List<String> keys) {
+        List<Column> typed = columns.stream()
+                .map(column -> keys.contains(column.name())
+                        ? new Column(column.name(), column.sql(), source().asKey(column.type()))
+                        : column)
+                .toList();
+        return new Relation(database, name, from, typed, primaryKey, pageable);
+    }
+
     /** This relation without the other columns, which are then not even fetched. */
     Relation keeping(Collection<String> names) {
         List<Column> kept = columns.stream()

@@ -119,6 +119,23 @@ class SqliteTapTest {
                                 "{'id':2,'n':'12 pcs','x':Infinity,'s':'a\\u0000\\ud83d\\ude00\\ufffd','b':'','ok':2,'at':1772359200,'loose':'007'}"));
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "PRIMARY KEY|'checkpoint_rows': 9",
+                "UNIQUE|'streams': {'t': {'keys': 'id', 'replication_key': 'id'}}"
+            })
+    void twoSpellingsOfAnInstantStayTwoKeys(String constraint, String settings) throws Exception {
+        sql(
+                "CREATE TABLE t (id DATETIME " + constraint + ")",
+                "INSERT INTO t VALUES ('2026-03-01 10:00:00'), ('2026-03-01T10:00:00Z')");
+        assertThat(ids(sync(settings))).containsExactlyInAnyOrder("2026-03-01 10:00:00", "2026-03-01T10:00:00Z");
+        assertThat(all("schema"))
+                .allMatch(schema -> !schema.at("/properties/id").has("format"));
+    }
+
     @Test
     void textIsReadInTheFilesEncodingOrRefused() throws Exception {
         sql("PRAGMA encoding = 'UTF-16be'", "CREATE TABLE t (id TEXT)", "INSERT INTO t VALUES ('Zoë')");
