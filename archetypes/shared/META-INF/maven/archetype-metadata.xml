@@ -15,5 +15,9 @@
     <fileSet filtered="true" encoding="UTF-8">
       <directory>src/main/sh</directory>
     </fileSet>
+    <!-- On JDK 24 and later, this keeps Maven 3.8 from warning about its own use of Unsafe. -->
+    <fileSet encoding="UTF-8">
+      <directory>.mvn</directory>
+    </fileSet>
   </fileSets>
 </archetype-descriptor>
