@@ -124,6 +124,23 @@ abstract class UpkeepSuite extends Suite<SqlStore> {
     }
 
     @Test
+    void aNewTableIsNotStartedFromTheBookmarkOfAnotherDatabase() {
+        store.tryLoad(resumed(KEYED, STATE), ROW, end(STATE)).failedNaming("'t'", "earlier rows", "allow_repeats");
+        assertThat(store.state()).isEqualTo(json("{}"));
+        store.configure("{'allow_repeats':true}");
+        assertThat(store.load(resumed(KEYED, STATE), ROW, end(STATE)).err()).contains("earlier rows");
+        assertThat(store.load(resumed(KEYED, STATE), ROW, end(STATE)).err()).doesNotContain("earlier rows");
+    }
+
+    @Test
+    void anImportedBookmarkStartsANewTableWithAWarning() {
+        store.load(state("{'bookmarks':{'t':{'n':1},'u':{'n':1},'w':{}}}"));
+        assertThat(store.load(resumed(KEYED, STATE), ROW, end(STATE)).err()).contains("'t'", "earlier rows");
+        assertThat(store.load(ofStream("u", KEYED, ROW)).err()).contains("'u'", "earlier rows");
+        assertThat(store.load(ofStream("w", KEYED, ROW)).err()).doesNotContain("earlier rows");
+    }
+
+    @Test
     void anotherProjectsTapIsStoppedOnceAfterItsTableWasDropped() {
         store.load(KEYED, ROW, state(STATE));
         store.execute("DROP TABLE t");

@@ -3,11 +3,13 @@ package dev.singer4j.sql;
 import dev.singer4j.DataException;
 import dev.singer4j.SingerException;
 import dev.singer4j.config.Spelling;
+import dev.singer4j.state.Bookmarks;
 import dev.singer4j.target.Checkpoint;
 import dev.singer4j.target.Destination;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
 import dev.singer4j.target.TargetContext;
+import dev.singer4j.target.TargetSettings;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
@@ -59,12 +61,31 @@ final class SqlDestination implements Destination {
         if (found.filter(Registry.Found::needsReload).isPresent()) {
             Bookkeeping.forgetPositions(db, header.name(), work.run.id);
         }
+        if (found.isEmpty() && initial.methodOf(header.name()).isEmpty()) {
+            checkFirstLoad(header);
+        }
         StreamLoad stream = new StreamLoad(work, header, found);
         if (stream.needsWholeRead() && header.resumed()) {
             throw mustStartOver(header, "a resumed tap sends only the changed rows of a merge_key group");
         }
         work.streams.add(stream);
         return stream;
+    }
+
+    /** A state that is kept elsewhere, as Meltano's is, can outlive the database that it described. */
+    private void checkFirstLoad(StreamHeader header) {
+        boolean imported =
+                Bookmarks.fingerprint(initial.state(), header.bookmark()).isPresent();
+        boolean resumed = header.marker().isPresent() ? header.resumed() : imported;
+        if (!resumed) {
+            return;
+        }
+        String gap = "Stream '" + header.name()
+                + "' was resumed from a bookmark, but its table is new and so lacks the earlier rows;";
+        if (!imported && !context.get(TargetSettings.ALLOW_REPEATS)) {
+            throw new DataException(gap + " run the tap without that state, or set allow_repeats.");
+        }
+        context.log().warn(gap + " to get them, read the stream again from its start.");
     }
 
     private DataException mustStartOver(StreamHeader header, String cause) {
