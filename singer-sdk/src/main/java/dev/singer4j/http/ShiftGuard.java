@@ -21,6 +21,7 @@ final class ShiftGuard {
     private static final int PAGES_REMEMBERED = 100;
     private static final int MAX_SETBACKS = 20;
 
+    @SuppressWarnings("ArrayRecordComponent")
     private record Visit(PageReader.Place place, long[] rows) {}
 
     private final PageReader reader;
