@@ -3,16 +3,18 @@ package dev.singer4j.protocol;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import dev.singer4j.ProtocolException;
-import java.io.ByteArrayInputStream;
+import dev.singer4j.internal.LineChunks;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -72,32 +74,37 @@ public final class MessageFuzzer {
     }
 
     private static void check(byte[] input, MessageReader.Records records) {
-        try (MessageReader reader = reader(input, records)) {
-            int number = 0;
-            for (String line :
-                    new String(input, ISO_8859_1).replaceFirst("^ï»¿", "").split("\n", -1)) {
-                number++;
-                if (line.matches("[ \t\r]*")) {
-                    continue;
-                }
-                JsonNode plain = plain(line.getBytes(ISO_8859_1));
-                String type = plain.path("type").stringValue("");
-                if (!plain.path("type").isString() || Stream.of(TYPES).anyMatch(type::equalsIgnoreCase)) {
-                    if (!isMessage(plain, type.toUpperCase(Locale.ROOT))) {
-                        String refusal = assertThrows(ProtocolException.class, reader::next)
-                                .getMessage();
-                        assertTrue(refusal.startsWith("Input line " + number + " "), refusal);
-                        return;
-                    }
-                    checkValues(reader.next(), plain, records);
-                }
+        ChunkParser.Parsed parsed = parse(input, records);
+        Iterator<Envelope> envelopes = parsed.envelopes().iterator();
+        String[] lines = new String(input, ISO_8859_1).replaceFirst("^ï»¿", "").split("\n", -1);
+        for (int number = 0; number < lines.length; number++) {
+            if (lines[number].matches("[ \t\r]*")) {
+                continue;
             }
-            assertNull(reader.next());
+            JsonNode plain = plain(lines[number].getBytes(ISO_8859_1));
+            assertEquals(plain.isObject(), envelopes.hasNext());
+            if (!plain.isObject()) {
+                assertNotNull(parsed.fault());
+                assertEquals(number, parsed.lines());
+                return;
+            }
+            Envelope envelope = envelopes.next();
+            assertEquals(number, envelope.line);
+            String type = plain.path("type").stringValue("");
+            if (plain.path("type").isString() && Stream.of(TYPES).noneMatch(type::equalsIgnoreCase)) {
+                assertNull(envelope.toMessage(1));
+            } else if (isMessage(plain, type.toUpperCase(Locale.ROOT))) {
+                checkValues(envelope.toMessage(1), plain, records);
+            } else {
+                assertThrows(ProtocolException.class, () -> envelope.toMessage(1));
+            }
         }
+        assertNull(parsed.fault());
     }
 
-    private static MessageReader reader(byte[] input, MessageReader.Records records) {
-        return new MessageReader(new ByteArrayInputStream(input), 1 << 14, records, warning -> {});
+    /** The reader without its threads, whose start would take most of the time. */
+    private static ChunkParser.Parsed parse(byte[] input, MessageReader.Records records) {
+        return new ChunkParser(new LineChunks.Chunk(input.clone(), input.length, false), records).parse();
     }
 
     private static JsonNode plain(byte[] line) {
@@ -150,9 +157,8 @@ public final class MessageFuzzer {
             assertTrue(FuzzedJson.same(record.record(), plain.get("record")));
             assertEquals(plain.path("time_extracted").stringValueOpt(), record.timeExtracted());
         }
-        try (MessageReader again = reader(line, records)) {
-            assertTrue(FuzzedJson.same(written, plain(written(again.next()))));
-        }
+        Message again = parse(line, records).envelopes().get(0).toMessage(1);
+        assertTrue(FuzzedJson.same(written, plain(written(again))));
     }
 
     private static byte[] written(Message message) {
