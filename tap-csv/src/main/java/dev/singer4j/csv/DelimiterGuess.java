@@ -38,7 +38,9 @@ record DelimiterGuess(char delimiter, List<Integer> widths) {
         }
         // A title may have more lines, or more commas, than a short table below it.
         for (DelimiterGuess rival : guesses) {
-            if (rival.delimiter != best.delimiter && rival.endsInTable() && !best.splitsToTheEnd()) {
+            if (rival.delimiter != best.delimiter
+                    && rival.lastTableRows() >= Math.max(2, best.lastTableRows())
+                    && !best.splitsToTheEnd()) {
                 throw new DataException("The delimiter of " + file + " could be " + describe(best.delimiter) + " or "
                         + describe(rival.delimiter) + "; set 'delimiter'.");
             }
@@ -80,18 +82,22 @@ record DelimiterGuess(char delimiter, List<Integer> widths) {
                         .orElse(0);
     }
 
-    /** Whether the file is short, and its last two rows have the same several cells. */
-    private boolean endsInTable() {
+    /** How many rows at the end of a short file have the same several cells. */
+    private int lastTableRows() {
         int last = widths.size() - 1;
-        return last > 0
-                && last <= HeaderGuess.MAX_TITLE_ROWS
-                && widths.get(last) > 1
-                && widths.get(last).equals(widths.get(last - 1));
+        if (last < 0 || last > HeaderGuess.MAX_TITLE_ROWS || widths.get(last) == 1) {
+            return 0;
+        }
+        int rows = 1;
+        while (rows <= last && widths.get(last - rows).equals(widths.get(last))) {
+            rows++;
+        }
+        return rows;
     }
 
-    /** Whether the file ends in a table, or has no row of one cell after the first of several. */
+    /** Whether several rows are split, with no row of one cell among or after them. */
     private boolean splitsToTheEnd() {
         List<Integer> table = widths.stream().dropWhile(width -> width == 1).toList();
-        return endsInTable() || (table.size() > 1 && !table.contains(1));
+        return table.size() > 1 && !table.contains(1);
     }
 }

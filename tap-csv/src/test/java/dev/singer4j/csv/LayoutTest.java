@@ -68,6 +68,13 @@ class LayoutTest extends CsvTest {
     }
 
     @Test
+    void commasInATitleAndInEveryRowDoNotHideTheDelimiter() {
+        write("a.csv", "Sales, March\nDraft\nname;net, EUR\nbolt;1,5\n");
+        assertFails("", "',' or ';'", "set 'delimiter'");
+        assertThat(sync("'delimiter':';'")).containsExactly("{'name':'bolt','net, EUR':1.5}");
+    }
+
+    @Test
     void aPaddedTitleOverAHeaderOfYearsIsNotTakenForTheHeader() {
         write("a.csv", "Sales,,\n2025,2026,region\n1,2,north\n");
         assertFails("", "line 1 or line 2", "'header_row'");
