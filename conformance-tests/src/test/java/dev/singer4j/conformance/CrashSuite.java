@@ -10,21 +10,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.singer4j.protocol.Json;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Random;
-import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
 
-/** Real processes that are killed, signalled, or run at the same time. */
+/** Real processes that are signalled, or run at the same time. {@link KillDrillIT} kills them at random. */
 abstract class CrashSuite extends Suite<Store> {
     private static final String KEYLESS =
             schema("{'n':{'type':'integer'},'tags':{'type':'array','items':{'type':'string'}}}");
@@ -32,73 +24,6 @@ abstract class CrashSuite extends Suite<Store> {
 
     CrashSuite(Function<Path, Store> stores) {
         super(stores);
-    }
-
-    /** Starts the tap from the stored state, piped into the target. */
-    private static List<Process> startPipe(Store into) throws IOException {
-        Executables.write(
-                into.folder.resolve("state.json"),
-                into.shell("$TARGET --print-state").succeeded().out());
-        Executables.write(into.folder.resolve("tap.json"), "{\"checkpoint_rows\": 17}");
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder tap = Executables.command(
-                into.folder,
-                java,
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                SlowTap.class.getName(),
-                "--config",
-                "tap.json",
-                "--state",
-                "state.json");
-        return ProcessBuilder.startPipeline(
-                List.of(tap.redirectError(ProcessBuilder.Redirect.DISCARD), into.process()));
-    }
-
-    private static boolean isComplete(Store loaded) {
-        return loaded.state().path("bookmarks").has("whole");
-    }
-
-    @ParameterizedTest
-    @ValueSource(longs = {1, 2})
-    void killingEitherSideAtAnyMomentLosesAndDoublesNothing(long seed) throws Exception {
-        Store unbroken = anotherStore();
-        Process reference = startPipe(unbroken).get(1);
-        reference.getInputStream().readAllBytes();
-        assertThat(Executables.exitOf(reference)).isZero();
-
-        Random random = new Random(seed);
-        Set<JsonNode> statesLeftByKills = new HashSet<>();
-        for (int round = 0; round < 12 && !isComplete(store); round++) {
-            List<Process> pipe = startPipe(store);
-            BufferedReader states = pipe.get(1).inputReader(UTF_8);
-            int awaited = round == 0 ? 0 : 1 + random.nextInt(2);
-            for (int seen = 0; seen < awaited; seen++) {
-                states.readLine();
-            }
-            Thread.sleep(random.nextInt(round == 0 ? 400 : 30));
-            pipe.get(random.nextInt(2)).toHandle().destroyForcibly();
-            states.lines().forEach(line -> {});
-            pipe.forEach(Executables::exitOf);
-            statesLeftByKills.add(store.state());
-        }
-        if (!isComplete(store)) {
-            Process last = startPipe(store).get(1);
-            last.getInputStream().readAllBytes();
-            assertThat(Executables.exitOf(last))
-                    .as(Files.readString(store.folder.resolve("target.log")))
-                    .isZero();
-        }
-
-        assertThat(statesLeftByKills).hasSizeGreaterThan(1);
-        assertThat(store.state()).isEqualTo(unbroken.state());
-        for (String stream : SlowTap.STREAMS) {
-            assertThat(store.contents(stream))
-                    .as(stream)
-                    .hasSizeGreaterThanOrEqualTo(120)
-                    .isEqualTo(unbroken.contents(stream));
-        }
     }
 
     /** A target that has committed one row and a state, holds a second row, and waits for more. */

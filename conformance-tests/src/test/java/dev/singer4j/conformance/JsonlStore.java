@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 final class JsonlStore extends Store {
@@ -21,6 +22,15 @@ final class JsonlStore extends Store {
     @Override
     ObjectNode location() {
         return Json.object().put("destination_path", out().toString()).put("do_timestamp_file", false);
+    }
+
+    @Override
+    List<String> everything() {
+        return Stream.of(out().toFile().list((folder, name) -> !name.equals(".singer")))
+                .map(name -> name.replaceFirst("\\.jsonl$", ""))
+                .flatMap(stream -> contents(stream).stream().map(line -> stream + line))
+                .sorted()
+                .toList();
     }
 
     @Override

@@ -14,11 +14,8 @@ import dev.singer4j.tap.Shard;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -150,34 +147,12 @@ abstract class RunnerSuite extends Suite<SqlStore> {
                 .start();
     }
 
-    /** Kills the run a moment after it has logged some lines that hold the word. */
-    private static void killAfter(Process run, String word, int lines, int millis) throws InterruptedException {
-        if (run.errorReader(UTF_8)
-                        .lines()
-                        .filter(line -> line.contains(word))
-                        .limit(lines)
-                        .count()
-                == lines) {
-            Thread.sleep(millis);
-        }
+    /** Kills the run when it has logged these words. */
+    private static void killAfter(Process run, String words) {
+        assertThat(run.errorReader(UTF_8).lines().anyMatch(line -> line.contains(words)))
+                .isTrue();
         run.toHandle().destroyForcibly();
         Executables.exitOf(run);
-    }
-
-    @Test
-    void killingTheRunnerLosesAndDoublesNothing() throws Exception {
-        project(store, "tap: " + slowTap() + ", capabilities: [state], tap_config: {checkpoint_rows: 17}", "{}");
-        Random random = new Random(1);
-        Set<String> states = new HashSet<>();
-        for (int round = 0; round < 3 && states.stream().noneMatch(state -> state.contains("whole")); round++) {
-            killAfter(start(), "Created the table", 2, random.nextInt(80));
-            states.add(store.shell("singer state get p").succeeded().out());
-        }
-        assertThat(store.shell("singer runs").out()).contains("Killed before it could finish");
-        if (states.stream().noneMatch(state -> state.contains("whole"))) {
-            store.shell("singer run").succeeded();
-        }
-        assertHoldsWhatOneUnbrokenRunLoads();
     }
 
     @Test
@@ -194,8 +169,9 @@ abstract class RunnerSuite extends Suite<SqlStore> {
         for (int index = 0; index < 4; index++) {
             shards.add(start("--shard", index + "/4"));
         }
-        killAfter(shards.remove(victim), store.executable() + ": Loaded", 1, 0);
+        killAfter(shards.remove(victim), store.executable() + ": Loaded");
         assertThat(store.shell("singer status").out()).containsPattern("p#" + victim + "/4 +failed");
+        assertThat(store.shell("singer runs").out()).contains("Killed before it could finish");
         shards.add(start("--shard", victim + "/4"));
         for (Process shard : shards) {
             String log = new String(shard.getErrorStream().readAllBytes(), UTF_8);

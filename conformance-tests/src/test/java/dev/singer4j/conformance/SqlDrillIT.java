@@ -2,7 +2,6 @@ package dev.singer4j.conformance;
 
 import static dev.singer4j.conformance.SourceDatabase.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,22 +27,11 @@ class SqlDrillIT {
         return new Result(0, Files.readString(folder.resolve("sent")), "").records();
     }
 
-    private SqlStore store(String target) {
-        assumeTrue(
-                !target.equals("postgres") || System.getenv(PostgresStore.VARIABLE) != null,
-                PostgresStore.VARIABLE + " is not set");
-        return switch (target) {
-            case "sqlite" -> new SqliteStore(folder);
-            case "duckdb" -> new DuckDbStore(folder);
-            default -> new PostgresStore(folder);
-        };
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"sqlite", "duckdb", "postgres"})
     void ordersChangeAndDrift(String target, @TempDir Path elsewhere) throws IOException {
         String url = "jdbc:sqlite:" + elsewhere.resolve("shop.db");
-        try (SqlStore store = store(target);
+        try (SqlStore store = SqlStore.of(target, folder);
                 SourceDatabase shop = new SourceDatabase(folder, url, url, () -> {})) {
             shop.configure(SETTINGS);
             shop.execute(

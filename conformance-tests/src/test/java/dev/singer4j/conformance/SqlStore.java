@@ -2,6 +2,7 @@ package dev.singer4j.conformance;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.singer4j.protocol.Json;
 import dev.singer4j.sql.Encodings;
@@ -18,15 +19,30 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Reads a database back through plain JDBC. Values are spelled alike for every database. */
 abstract class SqlStore extends Store {
     SqlStore(Path folder, Target target) {
         super(folder, target);
+    }
+
+    static SqlStore of(String kind, Path folder) {
+        assumeTrue(
+                !kind.equals("postgres") || System.getenv(PostgresStore.VARIABLE) != null,
+                PostgresStore.VARIABLE + " is not set");
+        return switch (kind) {
+            case "sqlite" -> new SqliteStore(folder);
+            case "duckdb" -> new DuckDbStore(folder);
+            default -> new PostgresStore(folder);
+        };
     }
 
     abstract Connection connect() throws SQLException;
@@ -121,6 +137,38 @@ abstract class SqlStore extends Store {
 
     List<String> tables() {
         return rows("SELECT table_name FROM _singer_tables");
+    }
+
+    @Override
+    List<String> everything() {
+        return rowsBelow(null, query("SELECT * FROM _singer_tables ORDER BY table_name")).values().stream()
+                .flatMap(List::stream)
+                .sorted()
+                .toList();
+    }
+
+    /** The rows of a table's child tables by their {@code _parent_id}, each with its own children inside it. */
+    private Map<String, List<String>> rowsBelow(String parent, List<Map<String, String>> tables) {
+        Map<String, List<String>> byParent = new HashMap<>();
+        for (Map<String, String> table : tables) {
+            if (!Objects.equals(table.get("parent_table"), parent)) {
+                continue;
+            }
+            String name = table.get("table_name");
+            Map<String, List<String>> children = rowsBelow(name, tables);
+            for (Map<String, String> row : query("SELECT * FROM " + SqlTable.quote(name))) {
+                List<String> own =
+                        Objects.requireNonNullElse(children.remove(row.get(table.get("link_column"))), List.of());
+                Map<String, String> values = new TreeMap<>(row);
+                values.values().removeIf(Objects::isNull);
+                values.keySet().removeAll(List.of("_load_id", "_row_id", "_parent_id", "_root_id"));
+                Stream.of("_valid_from", "_valid_to", "_sdc_deleted_at").forEach(time -> values.replace(time, "set"));
+                byParent.computeIfAbsent(row.get("_parent_id"), id -> new ArrayList<>())
+                        .add(name + values + own.stream().sorted().toList());
+            }
+            assertThat(children).as("rows without a parent in " + name).isEmpty();
+        }
+        return byParent;
     }
 
     /** For streams with a list called {@code tags}. */

@@ -25,6 +25,14 @@ abstract class Store implements AutoCloseable {
     /** The stream's stored records as text, in some fixed order, without whatever differs from load to load. */
     abstract List<String> contents(String stream);
 
+    /** Every record of every stream, with all its children, as sorted text without ids and times of loading. */
+    abstract List<String> everything();
+
+    /** The destination of the target {@code target-KIND}. The test is skipped if that needs a server that is absent. */
+    static Store of(String kind, Path folder) {
+        return kind.equals("jsonl") ? new JsonlStore(folder) : SqlStore.of(kind, folder);
+    }
+
     String executable() {
         return target.name();
     }

@@ -276,6 +276,7 @@ final class Load {
             printed = resumable(new Checkpoint(state, checkpoint.streams()));
         }
         destination.commit(checkpoint, last);
+        context.log().debug(last ? "Committed, for the last time." : "Committed.");
         streams.forEach((name, stream) -> {
             context.tally()
                     .loaded(

@@ -124,6 +124,7 @@ public abstract class Target extends Connector {
     private void loadRun(
             TargetContext context, Message first, MessageSource source, Consumer<JsonNode> committedStates) {
         try (Destination destination = open(context)) {
+            context.log().debug("Opened the destination.");
             reportingFailure(
                     destination, context, () -> new Load(destination, context, committedStates).run(first, source));
         }
