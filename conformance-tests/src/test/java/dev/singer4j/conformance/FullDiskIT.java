@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -37,6 +38,34 @@ class FullDiskIT {
                         .mapToObj(n -> "{'n':" + n + ",'pad':'" + noise.get() + "'}")
                         .toArray(String[]::new))
                 + "\n" + state("{'rows':" + to + "}");
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void aDestinationThatCouldNotBeCreatedBlocksNoLaterRun(Function<Path, Store> stores, @TempDir Path folder) {
+        Store store = stores.apply(folder);
+        Executables.write(folder.resolve("input"), rows(0, 20));
+        store.shell("ulimit -f 8; $TARGET <input").failedNaming("Could not");
+        assertThat(store.state()).isEmpty();
+        store.load(rows(0, 20));
+        assertThat(store.contents("t")).hasSize(20);
+    }
+
+    @Test
+    void aStreamThatFindsNoRoomInTmpdirIsLeftForTheNextRun(@TempDir Path folder) {
+        SqliteStore store = new SqliteStore(folder);
+        SourceDatabase source = SourceDatabase.of("sqlite", folder);
+        source.execute(
+                "CREATE TABLE a AS SELECT i, hex(zeroblob(500)) AS pad FROM " + SourceDatabase.numbers(9000),
+                "CREATE TABLE b AS SELECT 1 AS i");
+        source.configure("");
+        String sync = "(ulimit -f %s; tap-sql --config tap.json --state <($TARGET --print-state)) | $TARGET";
+        Result full = store.shell(sync.formatted(2000));
+        assertThat(full.exit()).isEqualTo(1);
+        assertThat(full.err()).containsPattern("ERROR tap-sql: Could not write .*TMPDIR");
+        store.shell(sync.formatted("unlimited")).succeeded();
+        assertThat(store.value("SELECT count(*), (SELECT count(*) FROM b) FROM a"))
+                .isEqualTo("9000|1");
     }
 
     @ParameterizedTest

@@ -29,7 +29,12 @@ public final class Log {
     /** A shorter secret is masked only as a whole word, since it may well occur inside others. */
     private static final int DISTINCTIVE_LENGTH = 8;
 
-    private static final Pattern LINE_BREAKS = Pattern.compile("\\s*[\\p{Cntrl}&&[^\\t]]+\\s*");
+    private static final Pattern LINE_BREAKS = Pattern.compile("((?<!\\s)\\s*)?[\\p{Cc}&&[^\\t]]+\\s*");
+
+    /** A name from the source could otherwise send escape codes to the terminal. */
+    private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\\t\\n]]");
+
+    static final String OUT_OF_MEMORY = "Ran out of memory; allow more with SINGER_JAVA_OPTS=-Xmx4g or the like.";
 
     private final String name;
     private final Output output;
@@ -52,7 +57,8 @@ public final class Log {
         }
 
         synchronized void print(String text, boolean progress) {
-            err.print((showsProgress || progress ? "\r\033[K" : "") + text);
+            err.print((showsProgress || progress ? "\r\033[K" : "")
+                    + CONTROLS.matcher(text).replaceAll(" "));
             showsProgress = progress;
         }
     }
@@ -132,8 +138,9 @@ public final class Log {
         if (failure instanceof SingerException) {
             return mask(String.valueOf(failure.getMessage()));
         }
-        if (failure instanceof OutOfMemoryError) {
-            return "Ran out of memory; allow more with SINGER_JAVA_OPTS=-Xmx4g or the like.";
+        // It comes wrapped from a class's initializer, and from a try with resources that meets it twice.
+        if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
+            return OUT_OF_MEMORY;
         }
         return mask("Failed unexpectedly with " + failure + "; --debug shows where.");
     }

@@ -11,11 +11,13 @@ import dev.singer4j.sql.Encodings;
 import dev.singer4j.sql.Jdbc;
 import dev.singer4j.sql.SqlTable;
 import dev.singer4j.sql.TypeMapping;
+import dev.singer4j.target.FileStem;
 import dev.singer4j.target.LockFile;
 import dev.singer4j.target.TargetContext;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
@@ -74,20 +76,37 @@ final class DuckDbDialect implements Dialect {
     @Override
     public Connection connectForLoad() throws SQLException {
         lock = context.lockBeside(file);
-        Connection connection = connect(false);
+        if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+            create();
+        }
+        Connection connection = connect(file, false);
         Jdbc.execute(connection, "SET TimeZone = 'UTC'");
         Jdbc.execute(
                 connection, "CREATE SCHEMA IF NOT EXISTS " + SqlTable.quote(catalog) + "." + SqlTable.quote(schema));
         return connection;
     }
 
+    /** DuckDB never opens a file whose creation a kill or a full disk cut short, so it gets its name when it is whole. */
+    private void create() throws SQLException {
+        Path draft = file.resolveSibling("." + file.getFileName() + ".singer-new");
+        try {
+            Files.deleteIfExists(draft);
+            connect(draft, false).close();
+            // The log of a database that has been removed must not be replayed into this one.
+            Files.deleteIfExists(Path.of(file + ".wal"));
+            Files.move(draft, file);
+        } catch (IOException e) {
+            throw ExternalException.of("create " + place(), e);
+        }
+    }
+
     @Override
     public Optional<Connection> connectForReading() throws SQLException {
-        return Files.notExists(file) ? Optional.empty() : Optional.of(connect(true));
+        return Files.notExists(file) ? Optional.empty() : Optional.of(connect(file, true));
     }
 
     /** A DuckDB file admits one process at a time, so this also waits for other programs. */
-    private Connection connect(boolean readOnly) throws SQLException {
+    private Connection connect(Path file, boolean readOnly) throws SQLException {
         Properties options = new Properties();
         options.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, String.valueOf(readOnly));
         options.setProperty("autoinstall_known_extensions", "false");
@@ -227,7 +246,8 @@ final class DuckDbDialect implements Dialect {
                         connection,
                         "COPY " + qualify(table, false) + " TO '"
                                 + draft.toString().replace("'", "''") + "' (FORMAT parquet)");
-                Files.move(draft, draft.resolveSibling(table + ".parquet"), StandardCopyOption.ATOMIC_MOVE);
+                Files.move(
+                        draft, draft.resolveSibling(FileStem.of(table) + ".parquet"), StandardCopyOption.ATOMIC_MOVE);
             }
         } catch (IOException e) {
             throw ExternalException.of("export the tables, which are loaded, to " + folder.get(), e);

@@ -1,22 +1,15 @@
 package dev.singer4j.jsonl;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.singer4j.schema.ContentHash;
+import dev.singer4j.target.FileStem;
 import dev.singer4j.target.TargetContext;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.HexFormat;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Names a stream's file. No name leaves the folder, is hidden, or equals that of another stream. */
 final class FileNames {
     private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern("'-'yyyyMMdd'T'HHmmss");
-    private static final Pattern UNSAFE = Pattern.compile("^\\.|[\\p{Cntrl}\\p{Cs}/\\\\%]");
-
-    /** File systems allow 255 bytes, and the time and the extension need theirs. */
-    private static final int MAX_STEM_BYTES = 220;
 
     private final String customName;
     private final String ending;
@@ -40,13 +33,6 @@ final class FileNames {
     }
 
     private String stem(String stream) {
-        String name = customName.isEmpty() ? stream : customName;
-        String safe = UNSAFE.matcher(name)
-                .replaceAll(match -> String.format("%%%02X", (int) match.group().charAt(0)));
-        if (safe.getBytes(UTF_8).length <= MAX_STEM_BYTES) {
-            return safe;
-        }
-        return safe.substring(0, safe.offsetByCodePoints(0, 48)) + "-"
-                + HexFormat.of().toHexDigits(ContentHash.of(name));
+        return FileStem.of(customName.isEmpty() ? stream : customName);
     }
 }

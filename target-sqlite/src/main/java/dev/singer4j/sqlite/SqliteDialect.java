@@ -145,7 +145,7 @@ final class SqliteDialect implements Dialect {
             case BUSY ->
                 "another program has kept it locked for "
                         + context.lockTimeout().toSeconds() + " s; close that program, or raise lock_timeout";
-            case FULL -> "the disk is full; free some space, and run again";
+            case FULL -> "its disk is full, or that of the temporary files (TMPDIR); free some space, and run again";
             case IO_ERROR -> "the disk is full or failing; free some space, and run again";
             case READ_ONLY, CANNOT_OPEN ->
                 "it cannot be opened for writing; check the permissions of the file and its folder";
