@@ -1,5 +1,12 @@
 #!/bin/sh
 # Starts @NAME@. JAVA_HOME picks the JDK, SINGER_JAVA_OPTS adds JVM flags, and SINGER_CLASSPATH adds jars.
+
+# The JVM would take the number of a closed stream for a file of its own. Each is opened the wrong way round instead, so
+# that using it still fails.
+true 9>&2 || exec 2>/dev/null
+{ true 9<&0; } 2>/dev/null || exec 0>/dev/null
+{ true 9>&1; } 2>/dev/null || exec 1</dev/null
+
 self=$0
 while [ -L "$self" ]; do
   link=$(readlink -- "$self")

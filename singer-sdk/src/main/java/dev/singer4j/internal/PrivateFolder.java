@@ -16,7 +16,10 @@ public final class PrivateFolder implements AutoCloseable {
         try {
             folder = Files.createTempDirectory("singer-");
         } catch (IOException e) {
-            throw ExternalException.of("create a temporary folder", e);
+            throw ExternalException.of(
+                    "create a temporary folder in " + System.getProperty("java.io.tmpdir")
+                            + " (TMPDIR names another place)",
+                    e);
         }
         cleanup = Cleanup.atExit(this::delete);
     }

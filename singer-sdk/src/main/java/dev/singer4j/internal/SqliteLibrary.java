@@ -38,7 +38,11 @@ public final class SqliteLibrary {
         try {
             SQLiteJDBCLoader.initialize();
         } catch (Exception e) {
-            throw new SQLException("SQLite's native library could not be loaded (" + e.getMessage() + ")", e);
+            throw new SQLException(
+                    "SQLite's native library could not be unpacked and loaded in "
+                            + System.getProperty("java.io.tmpdir")
+                            + "; set TMPDIR to a folder that is writable, has room and allows programs to run",
+                    e);
         }
     }
 
@@ -48,17 +52,18 @@ public final class SqliteLibrary {
         if (Files.exists(folder.resolve(name))) {
             return true;
         }
+        Path partial = folder.resolve(ProcessHandle.current().pid() + ".partial");
         try (InputStream in =
                 SQLiteJDBCLoader.class.getResourceAsStream(LibraryLoaderUtil.getNativeLibResourcePath() + "/" + name)) {
             if (in == null) {
                 return false;
             }
-            Path partial = Files.createDirectories(folder)
-                    .resolve(ProcessHandle.current().pid() + ".partial");
+            Files.createDirectories(folder);
             Files.copy(in, partial, StandardCopyOption.REPLACE_EXISTING);
             Files.move(partial, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
             return true;
         } catch (IOException e) {
+            partial.toFile().deleteOnExit();
             return false;
         }
     }
