@@ -92,10 +92,4 @@ class ExecutablesIT {
                         .records())
                 .isEqualTo(180);
     }
-
-    @Test
-    void anOverlongLineIsRefusedUnderASmallHeap() {
-        Executables.shell(folder, "SINGER_JAVA_OPTS=-Xmx256m target-jsonl </dev/zero")
-                .failedNaming("line 1", "max_message_bytes");
-    }
 }

@@ -20,6 +20,7 @@ public record Console(
     public static Console system() {
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
         System.setOut(err);
+        haltWhenAThreadDiesOfMemory(err);
         // Spares picocli from loading classes for converters that no flag uses.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         // Otherwise it opens every jar, to look for Groovy.
@@ -30,6 +31,18 @@ public record Console(
                 err,
                 System.getenv(),
                 Boolean.getBoolean("singer4j.terminal"));
+    }
+
+    /** Others may be waiting for that thread, and would for ever. Halting is as safe as a kill, and needs no memory. */
+    private static void haltWhenAThreadDiesOfMemory(PrintStream err) {
+        byte[] lastWords = "ERROR ".concat(Log.OUT_OF_MEMORY).concat("\n").getBytes(UTF_8);
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            if (failure instanceof OutOfMemoryError) {
+                err.write(lastWords, 0, lastWords.length);
+                Runtime.getRuntime().halt(1);
+            }
+            failure.printStackTrace(err);
+        });
     }
 
     /** Writes one line to stdout at once. */

@@ -2,6 +2,7 @@ package dev.singer4j.config;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
+import dev.singer4j.internal.BoundedInput;
 import dev.singer4j.protocol.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,11 +43,9 @@ public final class JsonFiles {
 
     public static byte[] bytes(Path file, String role) {
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new ConfigException("The " + role + " file " + file + " is larger than 256 MiB.");
-            }
-            return bytes;
+            return BoundedInput.read(in, MAX_BYTES)
+                    .orElseThrow(
+                            () -> new ConfigException("The " + role + " file " + file + " is larger than 256 MiB."));
         } catch (IOException e) {
             throw ExternalException.of("read the " + role + " file " + file, e);
         }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
+import dev.singer4j.internal.BoundedInput;
 import dev.singer4j.internal.Certificates;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.tap.TapContext;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -77,11 +79,12 @@ final class Transport {
     /** Throws a {@link JacksonException} for a 2xx answer that is not JSON, which may have been cut. */
     Response exchange(Request request) throws IOException {
         try (okhttp3.Response answer = http.newCall(build(request)).execute()) {
-            byte[] bytes =
-                    answer.body().byteStream().readNBytes(answer.isSuccessful() ? MAX_BODY_BYTES + 1 : MAX_ERROR_BYTES);
-            if (bytes.length > MAX_BODY_BYTES) {
-                throw new ExternalException(describe(request) + " got a body of over 256 MiB; ask for smaller pages.");
-            }
+            InputStream body = answer.body().byteStream();
+            byte[] bytes = answer.isSuccessful()
+                    ? BoundedInput.read(body, MAX_BODY_BYTES)
+                            .orElseThrow(() -> new ExternalException(
+                                    describe(request) + " got a body of over 256 MiB; ask for smaller pages."))
+                    : body.readNBytes(MAX_ERROR_BYTES);
             Map<String, List<String>> headers = answer.headers().toMultimap();
             headers.computeIfPresent(
                     "retry-after",

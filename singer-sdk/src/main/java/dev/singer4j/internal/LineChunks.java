@@ -34,7 +34,11 @@ public final class LineChunks {
                 if (filled > maxLineBytes) {
                     return new Chunk(new byte[0], 0, true);
                 }
-                buffer = Arrays.copyOf(buffer, (int) Math.min(2L * filled, maxLineBytes + 1L));
+                if (filled >= BoundedInput.MOST_TO_HOLD) {
+                    return measureLine();
+                }
+                buffer = Arrays.copyOf(
+                        buffer, (int) Math.min(Math.min(2L * filled, maxLineBytes + 1L), BoundedInput.MOST_TO_HOLD));
             }
             // Small reads keep the JDK from allocating a native buffer as large as ours.
             int count = in.read(buffer, filled, Math.min(buffer.length - filled, CHUNK_BYTES));
@@ -47,6 +51,18 @@ public final class LineChunks {
                 return take(linesEnd);
             }
         }
+    }
+
+    /** Reads on through a line that the heap cannot hold, to tell whether a larger heap would help. */
+    private Chunk measureLine() throws IOException {
+        for (long length = filled; length <= maxLineBytes; ) {
+            int count = in.read(buffer, 0, (int) Math.min(CHUNK_BYTES, maxLineBytes + 1L - length));
+            if (count < 0 || afterLastNewline(0, count) > 0) {
+                throw BoundedInput.tooLargeToHold();
+            }
+            length += count;
+        }
+        return new Chunk(new byte[0], 0, true);
     }
 
     private int afterLastNewline(int from, int to) {

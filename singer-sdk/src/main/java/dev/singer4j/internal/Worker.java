@@ -29,17 +29,25 @@ public final class Worker implements AutoCloseable {
     public void submit(Runnable task) {
         rethrow();
         room.acquireUninterruptibly();
-        executor.execute(() -> {
-            try {
-                if (failure == null) {
-                    task.run();
-                }
-            } catch (RuntimeException | Error e) {
-                failure = e;
-            } finally {
-                room.release();
+        try {
+            executor.execute(() -> run(task));
+        } catch (RuntimeException | Error e) {
+            // Closing would otherwise wait for a task that never runs.
+            room.release();
+            throw e;
+        }
+    }
+
+    private void run(Runnable task) {
+        try {
+            if (failure == null) {
+                task.run();
             }
-        });
+        } catch (RuntimeException | Error e) {
+            failure = e;
+        } finally {
+            room.release();
+        }
     }
 
     /** Returns when the calling thread may use what the tasks use, and throws the failure of any of them. */

@@ -29,7 +29,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Another project's tap, as a subprocess. Its exit status stands in for the end marker. */
 final class CommandTap extends TapSide {
-    private static final int MAX_BYTES = 256 << 20;
+    /** The limit of a catalog, and of a message where no setting gives one. */
+    static final int MAX_BYTES = 256 << 20;
 
     /** What argparse, click and picocli exit with on an unknown flag. */
     private static final int USAGE_ERROR = 2;
@@ -153,8 +154,8 @@ final class CommandTap extends TapSide {
                         log,
                         false,
                         stop);
-                MessageReader reader =
-                        new MessageReader(tap.process.stdout(), MAX_BYTES, MessageReader.Records.PARSED, log::warn)) {
+                MessageReader reader = new MessageReader(
+                        tap.process.stdout(), order.maxMessageBytes(), MessageReader.Records.PARSED, log::warn)) {
             tap.process.closeStdin();
             try {
                 for (Message message = reader.next(); message != null; message = reader.next()) {

@@ -53,6 +53,11 @@ final class CommandTarget extends TargetSide {
     }
 
     @Override
+    int maxMessageBytes() {
+        return CommandTap.MAX_BYTES;
+    }
+
+    @Override
     JsonNode state(String stateId, Log log) {
         return states.read(stateId);
     }
@@ -90,7 +95,7 @@ final class CommandTarget extends TargetSide {
             AtomicBoolean printed = new AtomicBoolean();
             ChildProcess.readLines(
                     target.process.stdout(),
-                    256 << 20,
+                    maxMessageBytes(),
                     line -> parse(line, log).ifPresent(state -> {
                         // A tap that starts afresh knows nothing of the streams that it does not read.
                         before.path(Bookmarks.KEY).forEachEntry((key, bookmark) -> {

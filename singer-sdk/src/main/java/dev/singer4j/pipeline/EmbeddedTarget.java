@@ -30,6 +30,11 @@ final class EmbeddedTarget extends TargetSide {
         return config.secrets();
     }
 
+    @Override
+    int maxMessageBytes() {
+        return config.get(TargetSettings.MAX_MESSAGE_BYTES);
+    }
+
     /** A {@code state_id} of the user's own takes the place of the pipeline's name, but not of its shard. */
     private TargetContext context(String stateId, Log log) {
         String id = config.given(TargetSettings.STATE_ID)

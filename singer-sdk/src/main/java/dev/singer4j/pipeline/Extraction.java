@@ -23,7 +23,7 @@ public final class Extraction implements AutoCloseable {
         tap.secrets().forEach(log::hide);
         thread = Threads.start("singer-tap", () -> {
             try {
-                tap.run(new TapSide.Order(catalog, state, shard, Set.of()), queue, log, stop);
+                tap.run(new TapSide.Order(catalog, state, shard, Set.of(), CommandTap.MAX_BYTES), queue, log, stop);
                 queue.end(null);
             } catch (RuntimeException | Error e) {
                 queue.end(e);

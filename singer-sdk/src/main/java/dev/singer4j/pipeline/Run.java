@@ -85,9 +85,11 @@ final class Run {
         Thread worker = Threads.start("singer-run", () -> {
             try {
                 tryUntilSettled();
-            } finally {
-                done.complete(null);
+            } catch (RuntimeException | Error e) {
+                // Dealing with a failure has failed too, as it may when memory is short.
+                failures.add(e);
             }
+            done.complete(null);
         });
         CompletableFuture<Object> over = CompletableFuture.anyOf(done, stop.whenRequested());
         try {
@@ -212,7 +214,8 @@ final class Run {
         JsonNode start = pipeline.refreshed
                 .map(streams -> Pipeline.without(storedState, streams))
                 .orElse(storedState);
-        TapSide.Order reading = new TapSide.Order(catalog(), start, pipeline.shard, Set.copyOf(without));
+        TapSide.Order reading = new TapSide.Order(
+                catalog(), start, pipeline.shard, Set.copyOf(without), pipeline.target.maxMessageBytes());
         TargetSide.Order loading = new TargetSide.Order(
                 pipeline.stateId(),
                 pipeline.dryRun,

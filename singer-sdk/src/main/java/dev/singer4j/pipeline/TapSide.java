@@ -41,7 +41,7 @@ public abstract sealed class TapSide permits EmbeddedTap, CommandTap {
     abstract boolean needsCatalog();
 
     /** What to read. {@code without} names streams to leave out, whatever the catalog says. */
-    record Order(Optional<Catalog> catalog, JsonNode state, Shard shard, Set<String> without) {}
+    record Order(Optional<Catalog> catalog, JsonNode state, Shard shard, Set<String> without, int maxMessageBytes) {}
 
     /** Returns only if the tap has finished, and has then sent the end marker. */
     abstract void run(Order order, MessageSink sink, Log log, Stop stop);

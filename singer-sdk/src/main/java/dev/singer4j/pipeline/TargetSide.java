@@ -26,6 +26,8 @@ public abstract sealed class TargetSide permits EmbeddedTarget, CommandTarget {
 
     abstract Set<String> secrets();
 
+    abstract int maxMessageBytes();
+
     abstract JsonNode state(String stateId, Log log);
 
     abstract void setState(String stateId, JsonNode state, Log log);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.singer4j.ExternalException;
 import dev.singer4j.ProtocolException;
+import dev.singer4j.internal.LineChunks;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
@@ -42,26 +44,41 @@ public final class BatchFiles {
 
     /** Reads a file of JSON Lines, gzipped or not. */
     public static void read(Path file, int maxLineBytes, Consumer<ObjectNode> action) {
-        try (InputStream in = open(file);
-                JsonParser parser = Json.parser(in)) {
-            while (parser.nextToken() != null) {
-                long start = parser.currentLocation().getByteOffset();
-                if (!(Json.read(parser) instanceof ObjectNode record)) {
-                    throw badLine(file, parser.currentLocation().getLineNr(), "is not a JSON object");
+        try (InputStream in = open(file)) {
+            LineChunks chunks = new LineChunks(in, maxLineBytes);
+            long linesBefore = 0;
+            for (LineChunks.Chunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
+                if (chunk.overlong()) {
+                    throw badLine(file, linesBefore + 1, "is longer than max_message_bytes");
                 }
-                if (parser.currentLocation().getByteOffset() - start > maxLineBytes) {
-                    throw badLine(file, parser.currentLocation().getLineNr(), "is longer than max_message_bytes");
-                }
-                action.accept(record);
+                linesBefore += read(chunk, file, linesBefore, action);
             }
-        } catch (JacksonException e) {
-            throw badLine(file, e.getLocation() == null ? 0 : e.getLocation().getLineNr(), Json.describe(e));
         } catch (IOException e) {
             throw ExternalException.of("read the BATCH file " + file, e);
         }
     }
 
-    private static ProtocolException badLine(Path file, int line, String fault) {
+    /** Returns the number of lines. */
+    private static int read(LineChunks.Chunk chunk, Path file, long linesBefore, Consumer<ObjectNode> action) {
+        try (JsonParser parser = Json.parser(new ByteArrayInputStream(chunk.bytes(), 0, chunk.length()))) {
+            while (parser.nextToken() != null) {
+                int line = parser.currentLocation().getLineNr();
+                if (!(Json.read(parser) instanceof ObjectNode record)
+                        || parser.currentLocation().getLineNr() != line) {
+                    throw badLine(file, linesBefore + line, "is not a JSON object");
+                }
+                action.accept(record);
+            }
+            return parser.currentLocation().getLineNr() - 1;
+        } catch (JacksonException e) {
+            throw badLine(
+                    file,
+                    e.getLocation() == null ? 0 : linesBefore + e.getLocation().getLineNr(),
+                    Json.describe(e));
+        }
+    }
+
+    private static ProtocolException badLine(Path file, long line, String fault) {
         return new ProtocolException(
                 (line > 0 ? "Line " + line + " of the" : "The") + " BATCH file " + file + " " + fault + ".");
     }

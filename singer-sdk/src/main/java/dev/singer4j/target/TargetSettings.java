@@ -20,7 +20,7 @@ public final class TargetSettings {
                     "validate_records", "Check each record against its full JSON Schema.")
             .withDefault(false);
 
-    static final Setting<Integer> MAX_MESSAGE_BYTES = Setting.integer(
+    public static final Setting<Integer> MAX_MESSAGE_BYTES = Setting.integer(
                     "max_message_bytes", "The longest line accepted.", 1, 1 << 30)
             .withDefault(64 << 20);
 
