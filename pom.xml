@@ -361,7 +361,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.singer4j</arg>
+                    <!-- InvalidBlockTag refuses Javadoc's own @hidden on a method. -->
+                    <arg>-Xplugin:ErrorProne -Xep:InvalidBlockTag:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.singer4j</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

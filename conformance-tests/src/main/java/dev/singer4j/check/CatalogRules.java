@@ -93,18 +93,10 @@ final class CatalogRules {
         return faults;
     }
 
-    /** The entry of a stream that was sent. Its name in messages may be the entry's name or its id. */
-    static Optional<CatalogEntry> entryOf(Catalog catalog, String stream) {
-        return catalog.find(stream)
-                .or(() -> catalog.entries().stream()
-                        .filter(entry -> entry.name().equals(stream))
-                        .findFirst());
-    }
-
     void compare(Catalog catalog, Extract run) {
         findings.tried(Rule.CATALOG_MATCH);
         run.streams.forEach((name, stream) -> {
-            Optional<CatalogEntry> entry = entryOf(catalog, name);
+            Optional<CatalogEntry> entry = catalog.sending(name);
             if (entry.isEmpty()) {
                 findings.add(Rule.CATALOG_MATCH, run.step, "The stream '" + name + "' is not in the catalog.");
             }

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The {@code singer-check} executable. */
-public final class CheckCommand {
+final class CheckCommand {
     private static final Flag STRICT = new Flag("--strict", "", "Fail on warnings too.");
     private static final Flag WAIVE =
             new Flag("--waive", "IDS", "Rules not to fail on, such as key.unique,http.*. Repeatable.");

@@ -33,18 +33,22 @@ public record Launch(
         return of(Stream.concat(java, Stream.of(arguments)).toArray(String[]::new));
     }
 
+    /** The connector gets a private copy of this file, and what it changes there is written back. */
     public Launch withConfig(Path file) {
         return new Launch(command, Optional.of(file), folder, secretKeys, timeLimit);
     }
 
+    /** Runs it in another folder. */
     public Launch in(Path workingFolder) {
         return new Launch(command, config, workingFolder, secretKeys, timeLimit);
     }
 
+    /** Names further secret settings, whose keys may be dotted. */
     public Launch withSecrets(List<String> keys) {
         return new Launch(command, config, folder, keys, timeLimit);
     }
 
+    /** Limits each of its runs, not the whole check. */
     public Launch withTimeLimit(Duration limit) {
         return new Launch(command, config, folder, secretKeys, limit);
     }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import tools.jackson.databind.JsonNode;
 
 /** The fields that a schema declares through {@code patternProperties}. */
@@ -21,7 +22,7 @@ final class PatternFields {
                 try {
                     declarations.add(
                             new Declaration(part.path("properties").propertyNames(), Pattern.compile(pattern)));
-                } catch (java.util.regex.PatternSyntaxException e) {
+                } catch (PatternSyntaxException e) {
                     // It matches nothing. Where records depend on it, schema.valid reports it.
                 }
             }

@@ -65,10 +65,12 @@ public record Report(String subject, boolean strict, List<Outcome> outcomes) {
         }
     }
 
+    /** Whether an outcome fails the check: an error, or a warning if the check is strict. */
     public boolean fails(Outcome outcome) {
         return outcome.status() == Status.ERROR || (strict && outcome.status() == Status.WARNING);
     }
 
+    /** Whether no outcome {@link #fails}. Rules that were skipped do not count. */
     public boolean passed() {
         return outcomes.stream().noneMatch(this::fails);
     }

@@ -46,7 +46,7 @@ final class ResumeRules {
     }
 
     private Optional<CatalogEntry> entryOf(String stream) {
-        return catalog.flatMap(known -> CatalogRules.entryOf(known, stream));
+        return catalog.flatMap(known -> known.sending(stream));
     }
 
     private Optional<String> cursorOf(Extract.StreamFacts stream) {

@@ -28,12 +28,12 @@ final class SelectionRules {
 
     private List<String> cataloguedStreams(Extract run) {
         return run.streams.keySet().stream()
-                .filter(name -> CatalogRules.entryOf(catalog, name).isPresent())
+                .filter(name -> catalog.sending(name).isPresent())
                 .toList();
     }
 
     private CatalogEntry entryOf(String stream) {
-        return CatalogRules.entryOf(catalog, stream).orElseThrow();
+        return catalog.sending(stream).orElseThrow();
     }
 
     /** Selects one stream alone; or, if there is only one, none. */

@@ -7,20 +7,20 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** Checks a tap's output. */
-public final class StreamCheck extends Check {
+final class StreamCheck extends Check {
     private final String name;
     private final InputStream in;
     private JsonNode startState = MissingNode.getInstance();
 
     /** Reads the input to its end, and leaves it open. */
-    public StreamCheck(String name, InputStream in) {
+    StreamCheck(String name, InputStream in) {
         super(Rule.OF_STREAMS);
         this.name = name;
         this.in = in;
     }
 
     /** The state that the tap was resumed from, which tells a look-back from a bookmark that runs ahead. */
-    public StreamCheck resumedFrom(JsonNode state) {
+    StreamCheck resumedFrom(JsonNode state) {
         startState = state;
         return this;
     }

@@ -13,6 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The streams that a tap offers, and what a user chose from them. It reads the catalogs of both Singer families. */
 public record Catalog(List<CatalogEntry> entries) {
 
+    /** Reads a file such as {@code --discover} prints. It may be a pipe. */
     public static Catalog read(Path file) {
         return of(JsonFiles.readObject(file, "catalog"), "The catalog file " + file);
     }
@@ -26,11 +27,16 @@ public record Catalog(List<CatalogEntry> entries) {
         return new Catalog(streams.valueStream().map(CatalogEntry::new).toList());
     }
 
+    /** The entry with this {@link CatalogEntry#id}. */
     public Optional<CatalogEntry> find(String id) {
         return entries.stream().filter(entry -> entry.id().equals(id)).findFirst();
     }
 
-    /** The entry of a stream that is sent under this name, which may be the entry's name or its id. */
+    /**
+     * The entry of a stream that is sent under this name, which may be the entry's name or its id.
+     *
+     * @hidden
+     */
     public Optional<CatalogEntry> sending(String stream) {
         List<CatalogEntry> named =
                 entries.stream().filter(entry -> entry.name().equals(stream)).toList();
@@ -39,10 +45,16 @@ public record Catalog(List<CatalogEntry> entries) {
                 .or(() -> named.stream().findFirst());
     }
 
+    /**
+     * A copy with each entry changed.
+     *
+     * @hidden
+     */
     public Catalog map(UnaryOperator<CatalogEntry> change) {
         return new Catalog(entries.stream().map(change).toList());
     }
 
+    /** The catalog as {@code --discover} prints it. */
     public ObjectNode toJson() {
         ObjectNode json = Json.object();
         entries.stream().map(CatalogEntry::json).forEach(json.putArray("streams")::add);

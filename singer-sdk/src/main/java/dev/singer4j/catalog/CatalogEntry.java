@@ -42,7 +42,11 @@ public final class CatalogEntry {
         }
     }
 
-    /** What discovery prints for a stream: everything is selected by default, and keys and cursor cannot be left out. */
+    /**
+     * What discovery prints for a stream: everything is selected by default, and keys and cursor cannot be left out.
+     *
+     * @hidden
+     */
     public static CatalogEntry discovered(
             String name, ObjectNode schema, List<String> keys, Optional<String> cursor, boolean incremental) {
         ObjectNode json = Json.object().put("tap_stream_id", name).put("stream", name);
@@ -60,7 +64,11 @@ public final class CatalogEntry {
         return new CatalogEntry(json);
     }
 
-    /** An entry that says nothing about its stream, and so overrides nothing. */
+    /**
+     * An entry that says nothing about its stream, and so overrides nothing.
+     *
+     * @hidden
+     */
     public static CatalogEntry named(String name) {
         return new CatalogEntry(Json.object().put("tap_stream_id", name).put("stream", name));
     }
@@ -91,6 +99,7 @@ public final class CatalogEntry {
                 : Optional.empty();
     }
 
+    /** Whether the stream is to be read. */
     public boolean selected() {
         JsonNode root = metadata(List.of());
         JsonNode legacy = json.path("schema").path("selected");
@@ -110,10 +119,12 @@ public final class CatalogEntry {
                 .reduce((first, second) -> first.isEmpty() ? second : first);
     }
 
+    /** The field to read incrementally by, if the catalog names one. */
     public Optional<String> replicationKey() {
         return chosen("replication-key", "replication_key");
     }
 
+    /** In upper case, such as {@code INCREMENTAL} or {@code FULL_TABLE}. Empty where the catalog is silent. */
     public Optional<String> replicationMethod() {
         return chosen("replication-method", "replication_method")
                 .or(() -> metadata(List.of()).path("forced-replication-method").stringValueOpt())
@@ -130,7 +141,11 @@ public final class CatalogEntry {
                 .filter(text -> !text.isEmpty());
     }
 
-    /** A copy with the stream selected or not, in each place where a tap may look. */
+    /**
+     * A copy with the stream selected or not, in each place where a tap may look.
+     *
+     * @hidden
+     */
     public CatalogEntry withSelected(boolean selected) {
         ObjectNode copy =
                 (ObjectNode) withMetadata(Map.of(List.of(), Json.object().put("selected", selected))).json;
@@ -140,7 +155,11 @@ public final class CatalogEntry {
         return new CatalogEntry(copy.put("selected", selected));
     }
 
-    /** A copy with keys set in the metadata of several breadcrumbs. The empty breadcrumb is the stream itself. */
+    /**
+     * A copy with keys set in the metadata of several breadcrumbs. The empty breadcrumb is the stream itself.
+     *
+     * @hidden
+     */
     public CatalogEntry withMetadata(Map<List<String>, ObjectNode> changes) {
         ObjectNode copy = (ObjectNode) json.deepCopy();
         ArrayNode items = copy.get("metadata") instanceof ArrayNode given ? given : copy.putArray("metadata");
@@ -167,7 +186,11 @@ public final class CatalogEntry {
         return metadata.getOrDefault(breadcrumb, MissingNode.getInstance());
     }
 
-    /** The fields that are marked {@code "selected": false}, unless the tap cannot do without them. */
+    /**
+     * The fields that are marked {@code "selected": false}, unless the tap cannot do without them.
+     *
+     * @hidden
+     */
     public Selection deselectedByUser() {
         Selection selection = new Selection();
         metadata.forEach((breadcrumb, own) -> {
@@ -179,7 +202,11 @@ public final class CatalogEntry {
         return selection;
     }
 
-    /** The fields to send. Those in {@code needed} are sent whatever the catalog says. */
+    /**
+     * The fields to send. Those in {@code needed} are sent whatever the catalog says.
+     *
+     * @hidden
+     */
     public Selection selection(Collection<String> needed) {
         Selection selection = new Selection();
         Set<List<String>> breadcrumbs = new HashSet<>(metadata.keySet());

@@ -13,7 +13,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The fields that a catalog leaves out of one stream, at any depth. */
+/**
+ * The fields that a catalog leaves out of one stream, at any depth.
+ *
+ * @hidden
+ */
 public final class Selection {
     private final Set<String> deselected = new HashSet<>();
     private final Map<String, Selection> nested = new HashMap<>();

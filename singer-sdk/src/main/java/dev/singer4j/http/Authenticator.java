@@ -9,6 +9,7 @@ import okhttp3.Credentials;
 /** Adds credentials to a request. They are masked in logs, and go only to the base URL's origin. Any thread may call it. */
 @FunctionalInterface
 public interface Authenticator {
+    /** A copy of the request with the credentials. Called before each try. */
     Request authorize(Request request);
 
     /** Called once when a request that it authorized gets a 401. Returns whether there are newer credentials to repeat it with. */
@@ -16,6 +17,7 @@ public interface Authenticator {
         return false;
     }
 
+    /** Adds nothing. */
     static Authenticator none() {
         return request -> request;
     }
@@ -30,6 +32,7 @@ public interface Authenticator {
         return request -> request.withQuery(name, value);
     }
 
+    /** A token that never changes, in the {@code Authorization} header. */
     static Authenticator bearer(String token) {
         return header("Authorization", "Bearer " + token);
     }
@@ -40,6 +43,7 @@ public interface Authenticator {
                 new RenewedBearer.Token(token, Instant.MAX), () -> new RenewedBearer.Token(renewal.get(), Instant.MAX));
     }
 
+    /** HTTP Basic authentication, in UTF-8. */
     static Authenticator basic(String user, String password) {
         return header("Authorization", Credentials.basic(user, password, UTF_8));
     }

@@ -24,28 +24,39 @@ public final class Endpoint {
         return of(Request.get(path));
     }
 
+    /** As {@link #get}, with a map, record or tree as the JSON body. The request must be safe to repeat. */
     public static Endpoint post(String path, Object body) {
         return of(Request.post(path, body));
     }
 
+    /** A listing that starts with any request, such as a POST of a form. */
     public static Endpoint of(Request request) {
         return new Endpoint(request);
     }
 
+    /** Sets a query parameter, such as the page size. A list repeats it. */
     public Endpoint query(String name, Object value) {
         return with(request.withQuery(name, value), copy -> {});
     }
 
+    /** Sets a header of every page's request. Credentials belong in an {@link Authenticator}, which masks them. */
     public Endpoint header(String name, String value) {
         return with(request.withHeader(name, value), copy -> {});
     }
 
-    /** The {@link JsonPath} of the records. Without one they are the body if that is a list, or else its only list. */
+    /**
+     * The path of the records, such as {@code data.items} or {@code $.edges[*].node}. Without one they are the body if
+     * that is a list, or else its only list.
+     */
     public Endpoint recordsAt(String path) {
         return with(request, copy -> copy.records = Optional.of(new JsonPath(path)));
     }
 
-    /** The settings to name in errors, if users choose {@link #recordsAt} and {@link #steady}. */
+    /**
+     * The settings to name in errors, if users choose {@link #recordsAt} and {@link #steady}.
+     *
+     * @hidden
+     */
     public Endpoint namingSettings(String recordsKey, String steadyKey) {
         return with(request, copy -> {
             copy.recordsSetting = recordsKey;
@@ -73,6 +84,7 @@ public final class Endpoint {
         return startingAt(Parameter.query(parameter));
     }
 
+    /** Takes the cursor's inclusive lower bound, where there is one. */
     public Endpoint startingAt(Parameter parameter) {
         return with(request, copy -> copy.start = Optional.of(parameter));
     }

@@ -13,7 +13,11 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.NullNode;
 
-/** A path such as {@code data.items} or {@code $.edges[*].node}: JSONPath without filters, slices and descent. */
+/**
+ * A path such as {@code data.items} or {@code $.edges[*].node}: JSONPath without filters, slices and descent.
+ *
+ * @hidden
+ */
 public final class JsonPath {
     private static final Pattern STEP =
             Pattern.compile("\\G(?:\\.?\\[(?:'([^']*)'|\"([^\"]*)\"|(-?\\d{1,9}|\\*))]|\\.([^.\\[\\]()]+))");

@@ -36,6 +36,7 @@ public final class OAuth2 {
         this.basic = basic;
     }
 
+    /** The server whose token endpoint is at this URL. */
     public static OAuth2 at(String tokenUrl, TapContext context) {
         return new OAuth2(tokenUrl, context, Map.of(), false);
     }
@@ -52,6 +53,7 @@ public final class OAuth2 {
         return new OAuth2(tokenUrl, context, fields, true);
     }
 
+    /** The grant in which the client logs in as itself. */
     public Authenticator clientCredentials(String clientId, String clientSecret) {
         return renewedBy(() -> grant(Map.of("grant_type", "client_credentials"), clientId, clientSecret));
     }

@@ -23,6 +23,7 @@ public interface Paginator {
         return PageHints.namesPosition(request);
     }
 
+    /** Asks for nothing after the first page. */
     static Paginator singlePage() {
         return page -> Optional.empty();
     }
@@ -48,6 +49,7 @@ public interface Paginator {
         return cursor(tokenPath, Parameter.query(parameter));
     }
 
+    /** Sends the token at a path of each body with the next request, until there is none. */
     static Paginator cursor(String tokenPath, Parameter parameter) {
         return page -> page.response().token(tokenPath).map(token -> parameter.set(page.request(), token));
     }
@@ -73,10 +75,6 @@ public interface Paginator {
     }
 
     /** Asks for the records after those received, until a page is empty. A server may therefore cap the page size. */
-    static Paginator offset(String parameter) {
-        return offset(Parameter.query(parameter), 0);
-    }
-
     static Paginator offset(Parameter parameter, long first) {
         return new CountingPaginator(parameter, first, false);
     }

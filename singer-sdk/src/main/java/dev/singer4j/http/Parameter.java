@@ -5,8 +5,10 @@ import tools.jackson.databind.JsonNode;
 /** A place in a request for a value that changes, such as a page token. */
 @FunctionalInterface
 public interface Parameter {
+    /** A copy of the request with the value in this place. */
     Request set(Request request, JsonNode value);
 
+    /** A parameter in the URL's query. */
     static Parameter query(String name) {
         return (request, value) -> request.withQuery(name, value);
     }
@@ -16,6 +18,7 @@ public interface Parameter {
         return (request, value) -> request.withField(path, value);
     }
 
+    /** A request header. */
     static Parameter header(String name) {
         return (request, value) -> request.withHeader(name, value.asString());
     }

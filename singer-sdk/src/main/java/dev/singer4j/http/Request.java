@@ -44,6 +44,7 @@ public record Request(
         return new Request(other, query, headers, body, form);
     }
 
+    /** Sets a query parameter. A list repeats it. */
     public Request withQuery(String name, Object value) {
         return new Request(path, with(query, name, texts(JavaValues.toJson(value))), headers, body, form);
     }

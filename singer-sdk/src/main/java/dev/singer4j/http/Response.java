@@ -15,12 +15,13 @@ import tools.jackson.databind.JsonNode;
  */
 public record Response(String url, int status, Map<String, List<String>> headers, JsonNode body) {
 
+    /** The first value of a header, whose name may be in any letter case. */
     public Optional<String> header(String name) {
         return headers.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()).stream()
                 .findFirst();
     }
 
-    /** The value at a {@link JsonPath} such as {@code paging.next}; the whole body for an empty path. */
+    /** The value at a path such as {@code paging.next}; the whole body for an empty path. */
     public JsonNode at(String path) {
         return new JsonPath(path).in(body);
     }

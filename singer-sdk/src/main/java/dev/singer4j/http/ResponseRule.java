@@ -12,11 +12,13 @@ public record ResponseRule(Predicate<Response> condition, Action action) {
         RETRY,
         /** End the listing there. Its stream then does not count as complete. */
         IGNORE,
+        /** Fail the stream, without another try. */
         FAIL,
         /** Read the records, although the status or the body reports an error. */
         ACCEPT
     }
 
+    /** Holds for the answers with this HTTP status. */
     public static ResponseRule onStatus(int status, Action action) {
         return new ResponseRule(response -> response.status() == status, action);
     }

@@ -61,10 +61,12 @@ public final class RestClient {
                 new Transport(baseUrl, context), context, Authenticator.none(), RetryPolicy.DEFAULT, List.of());
     }
 
+    /** Replaces the credentials, of which there are none at first. */
     public RestClient with(Authenticator credentials) {
         return new RestClient(transport, context, credentials, retry, rules);
     }
 
+    /** Replaces {@link RetryPolicy#DEFAULT}. */
     public RestClient with(RetryPolicy policy) {
         return new RestClient(transport, context, authenticator, policy, rules);
     }

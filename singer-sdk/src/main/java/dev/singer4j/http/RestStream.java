@@ -46,7 +46,11 @@ public class RestStream extends TapStream {
                 .orElse(request);
     }
 
-    /** Replaces each {@code {name}} by its value, encoded so that it stays one segment. */
+    /**
+     * Replaces each {@code {name}} by its value, encoded so that it stays one segment.
+     *
+     * @hidden
+     */
     protected final String fillPath(String template, Function<String, JsonNode> values) {
         return PLACEHOLDER.matcher(template).replaceAll(match -> {
             JsonNode value = values.apply(match.group(1));

@@ -11,6 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * @param longestWait caps that; a {@code Retry-After} beyond it fails the request
  */
 public record RetryPolicy(int attempts, Duration firstWait, Duration longestWait) {
+    /** Eight tries, with waits from 250 ms to 15 minutes. */
     public static final RetryPolicy DEFAULT = new RetryPolicy(8, Duration.ofMillis(250), Duration.ofMinutes(15));
 
     public RetryPolicy {

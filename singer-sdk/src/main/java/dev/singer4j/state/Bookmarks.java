@@ -5,7 +5,11 @@ import dev.singer4j.schema.ContentHash;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** Looks into the {@code bookmarks} of a state. */
+/**
+ * Looks into the {@code bookmarks} of a state.
+ *
+ * @hidden
+ */
 public final class Bookmarks {
     public static final String KEY = "bookmarks";
 

@@ -15,6 +15,8 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Tracks one partition's bookmark through a run. The lower bound is inclusive, so the rows at or above it are remembered
  * by hash: an unchanged one is not sent again, and an edited one is.
+ *
+ * @hidden
  */
 public final class Cursor {
     private static final String KEY = "replication_key";
@@ -155,7 +157,7 @@ public final class Cursor {
     }
 
     /** A {@link DataException} completes "Stream X failed: ...". */
-    public CursorValue valueOf(ObjectNode record) {
+    private CursorValue valueOf(ObjectNode record) {
         JsonNode json = fieldOf(record, rule.field());
         if (previous != null && previous.json().equals(json)) {
             return previous;

@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
  * @param lookBack gives the place to start from, for a bookmark
  * @param earliest the inclusive lower bound of every run
  * @param end the exclusive upper bound
+ * @hidden
  */
 public record CursorRule(
         String field,

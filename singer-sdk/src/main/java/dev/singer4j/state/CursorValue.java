@@ -34,7 +34,11 @@ public final class CursorValue implements Comparable<CursorValue> {
         this.order = order;
     }
 
-    /** Empty for anything but a finite number or a text. */
+    /**
+     * Empty for anything but a finite number or a text.
+     *
+     * @hidden
+     */
     public static Optional<CursorValue> of(JsonNode json) {
         if (json.isNumber() && !Json.isNonFinite(json)) {
             return Optional.of(new CursorValue(json, json.decimalValue()));
@@ -79,11 +83,16 @@ public final class CursorValue implements Comparable<CursorValue> {
         return json.asString();
     }
 
+    /** Whether it is a text that holds a date, or a date and a time. */
     public boolean isTime() {
         return order instanceof Instant;
     }
 
-    /** A time so many seconds later, or a number so much higher, spelled as this one is and so perhaps rounded down. */
+    /**
+     * A time so many seconds later, or a number so much higher, spelled as this one is and so perhaps rounded down.
+     *
+     * @hidden
+     */
     public CursorValue plus(long amount) {
         if (order instanceof BigDecimal number) {
             BigDecimal sum = number.add(BigDecimal.valueOf(amount));
@@ -119,12 +128,20 @@ public final class CursorValue implements Comparable<CursorValue> {
                 : order instanceof BigDecimal number ? number.doubleValue() : 0;
     }
 
-    /** Whether both are times, both numbers or both other text. */
+    /**
+     * Whether both are times, both numbers or both other text.
+     *
+     * @hidden
+     */
     public boolean isComparableTo(CursorValue other) {
         return order.getClass() == other.order.getClass() && !order.equals(UNORDERED);
     }
 
-    /** Whether this is a time after the limit. */
+    /**
+     * Whether this is a time after the limit.
+     *
+     * @hidden
+     */
     public boolean isAfter(Instant limit) {
         return order instanceof Instant instant && instant.isAfter(limit);
     }

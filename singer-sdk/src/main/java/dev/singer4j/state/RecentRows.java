@@ -2,6 +2,7 @@ package dev.singer4j.state;
 
 import dev.singer4j.DataException;
 import java.util.Arrays;
+import java.util.function.DoubleSupplier;
 import java.util.stream.LongStream;
 
 /** The hashes of rows that the next run will see again, each with its rough place on the cursor. */
@@ -16,7 +17,7 @@ final class RecentRows {
     }
 
     /** When room runs out, the rows below {@code floor} are forgotten. */
-    void add(long hash, double position, java.util.function.DoubleSupplier floor) {
+    void add(long hash, double position, DoubleSupplier floor) {
         if (size == hashes.length) {
             forgetBelow(floor.getAsDouble());
             if (size > hashes.length / 2) {

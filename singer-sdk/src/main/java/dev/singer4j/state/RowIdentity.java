@@ -11,6 +11,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param keys the key fields that the source itself sends
  * @param keyed whether the stream has a key at all
+ * @hidden
  */
 public record RowIdentity(List<String> keys, boolean keyed, Optional<String> cursor, CursorRule.Order order) {
     /** Other fields are left out where they can be, since some change with every request. */

@@ -10,7 +10,11 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads the state files that a migrating user holds. */
+/**
+ * Reads the state files that a migrating user holds.
+ *
+ * @hidden
+ */
 public final class StateFile {
     private StateFile() {}
 
@@ -35,7 +39,8 @@ public final class StateFile {
         }
         if ((last == null ? JsonFiles.parse(bytes, file, "state") : last) instanceof ObjectNode object) {
             ObjectNode state = unwrap(object);
-            if (Json.isAbsent(state.path("bookmarks")) || state.get("bookmarks").isObject()) {
+            if (Json.isAbsent(state.path(Bookmarks.KEY))
+                    || state.get(Bookmarks.KEY).isObject()) {
                 return state;
             }
         }

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
  * The name under which a state is stored: a pipeline's, followed for one of its shards by {@code #I/N}.
  *
  * @param shard {@code I/N}, or empty for a run without shards
+ * @hidden
  */
 public record StateId(String name, Optional<String> shard) {
     private static final Pattern SHARDED = Pattern.compile("(?s)(.*)#(\\d+/\\d+)");

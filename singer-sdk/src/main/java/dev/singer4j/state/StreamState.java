@@ -9,7 +9,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One stream's entry in a state: a bookmark, or one for each partition, in the Meltano SDK's shape. */
+/**
+ * One stream's entry in a state: a bookmark, or one for each partition, in the Meltano SDK's shape.
+ *
+ * @hidden
+ */
 public final class StreamState {
     private static final String PARTITIONS = "partitions";
     private static final String CONTEXT = "context";

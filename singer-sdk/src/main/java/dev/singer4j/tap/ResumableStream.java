@@ -54,6 +54,7 @@ public abstract class ResumableStream extends TapStream {
         }
     }
 
+    /** The rest of the definition comes from each {@link Reading}. */
     protected ResumableStream(String name) {
         super(StreamDefinition.named(name));
     }

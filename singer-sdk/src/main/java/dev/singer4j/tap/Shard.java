@@ -11,7 +11,11 @@ public record Shard(int index, int count) {
     /** All the work. */
     public static final Shard WHOLE = new Shard(0, 1);
 
-    /** Reads {@code I/N}. */
+    /**
+     * Reads {@code I/N}.
+     *
+     * @hidden
+     */
     public static Shard parse(String text) {
         Matcher parts = Pattern.compile("(\\d{1,4})/(\\d{1,4})").matcher(text.strip());
         if (!parts.matches() || Integer.parseInt(parts.group(1)) >= Integer.parseInt(parts.group(2))) {
@@ -20,6 +24,7 @@ public record Shard(int index, int count) {
         return new Shard(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
     }
 
+    /** Whether this process does all the work. */
     public boolean isWhole() {
         return count == 1;
     }

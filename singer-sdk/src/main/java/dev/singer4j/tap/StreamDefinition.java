@@ -49,12 +49,20 @@ public final class StreamDefinition implements Cloneable {
         return name;
     }
 
-    /** Whether the bookmark would pass unread records if a slice stopped early. */
+    /**
+     * Whether the bookmark would pass unread records if a slice stopped early.
+     *
+     * @hidden
+     */
     public boolean mustReadToTheEnd() {
         return cursor.isPresent() && (order != CursorRule.Order.ASCENDING || window.isPresent());
     }
 
-    /** How to know a row again in another answer of the source. */
+    /**
+     * How to know a row again in another answer of the source.
+     *
+     * @hidden
+     */
     public RowIdentity identity() {
         return new RowIdentity(
                 keys.stream().filter(key -> !inheritedFields.containsKey(key)).toList(),

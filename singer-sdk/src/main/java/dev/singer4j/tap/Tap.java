@@ -34,6 +34,7 @@ public abstract class Tap extends Connector {
     private static final Flag SHARD =
             new Flag("--shard", "I/N", "Read share I, from 0, of N. Each share needs a state of its own.");
 
+    /** The name is the executable's. The settings of every tap, such as {@code start_date}, are added to these. */
     protected Tap(String name, String description, List<Setting<?>> settings) {
         super(name, description, settings, TapSettings.ALL);
     }
@@ -41,17 +42,20 @@ public abstract class Tap extends Connector {
     /** Builds the streams. Called once a run, also for discovery, so it should leave reading to the streams. */
     protected abstract List<TapStream> streams(TapContext context);
 
+    /** @hidden */
     @Override
     protected final List<Flag> flags() {
         return List.of(DISCOVER, CATALOG, STATE, TEST, SHARD);
     }
 
+    /** @hidden */
     @Override
     protected final List<String> capabilities() {
         return List.of(
                 "catalog", "properties", "state", "discover", "about", "stream-maps", "batch", "activate-version");
     }
 
+    /** @hidden */
     @Override
     protected final void execute(Invocation invocation) {
         Arguments arguments = invocation.arguments();
@@ -84,7 +88,11 @@ public abstract class Tap extends Connector {
         }
     }
 
-    /** The catalog that {@code --discover} prints. A stream that is not {@code described} is listed without reading any of it. */
+    /**
+     * The catalog that {@code --discover} prints. A stream that is not {@code described} is listed without reading any of it.
+     *
+     * @hidden
+     */
     public final Catalog discover(Config config, Predicate<String> described, Log log) {
         TapContext context = new TapContext(config, log, Shard.WHOLE);
         try {
@@ -94,7 +102,11 @@ public abstract class Tap extends Connector {
         }
     }
 
-    /** Sends the selected streams' messages to a sink, and returns after the end marker. Without a catalog, all are selected. */
+    /**
+     * Sends the selected streams' messages to a sink, and returns after the end marker. Without a catalog, all are selected.
+     *
+     * @hidden
+     */
     public final void sync(
             Config config, Optional<Catalog> catalog, ObjectNode state, Shard shard, MessageSink sink, Log log) {
         Instant start = Instant.now();

@@ -23,10 +23,12 @@ public final class TapContext {
         this.log = log;
     }
 
+    /** As {@link Config#get}. */
     public <T> T get(Setting<T> setting) {
         return config.get(setting);
     }
 
+    /** The checked settings. */
     public Config config() {
         return config;
     }

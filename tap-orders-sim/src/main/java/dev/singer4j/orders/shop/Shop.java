@@ -22,7 +22,11 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The simulated shop's HTTP API, on loopback. It answers one request at a time. */
+/**
+ * The simulated shop's HTTP API, on loopback. It answers one request at a time.
+ *
+ * @hidden
+ */
 public final class Shop implements AutoCloseable {
     public static final String TOKEN = "secret-token";
 
