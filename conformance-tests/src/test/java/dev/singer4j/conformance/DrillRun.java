@@ -10,7 +10,9 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -29,7 +31,7 @@ final class DrillRun {
     private final List<Process> processes = new ArrayList<>();
 
     private final List<Thread> readers = new ArrayList<>();
-    private final StringBuffer log = new StringBuffer();
+    private final Queue<String> log = new ConcurrentLinkedQueue<>();
 
     /** A permit for the opening of the destination, and for each commit. The end of the log releases every wait. */
     private final Semaphore steps = new Semaphore(0);
@@ -71,7 +73,7 @@ final class DrillRun {
         processes.add(process);
         readers.add(inBackground(() -> {
             process.errorReader(UTF_8).lines().forEach(line -> {
-                log.append(line).append('\n');
+                log.add(line + "\n");
                 if (line.contains(": Committed") || line.endsWith(": Opened the destination.")) {
                     step(1);
                 }
@@ -117,7 +119,7 @@ final class DrillRun {
         boolean atTap = random.nextBoolean();
         boolean forcibly = random.nextInt(3) > 0;
         assertThat(steps.tryAcquire(awaited, 2, TimeUnit.MINUTES))
-                .as("A run hung:%n%s", log)
+                .as(() -> "A run hung:\n" + log())
                 .isTrue();
         Thread.sleep(delay);
 
@@ -149,7 +151,7 @@ final class DrillRun {
     }
 
     String log() {
-        return log.toString();
+        return String.join("", log);
     }
 
     /** How far the run came. */

@@ -65,7 +65,7 @@ class KillDrillIT {
                 System.out.println("Seed " + SEED + ", " + number + " cases, " + kills + " kills: " + tally);
             }
         }
-        assertThat(tally.get("between commits")).isGreaterThan(KILLS < 100 ? 0 : kills / 4);
+        assertThat(tally.getOrDefault("between commits", 0)).isGreaterThan(KILLS < 100 ? 0 : kills / 4);
     }
 
     /** All the choices in some order, again and again, so that a short drill meets each. */

@@ -255,6 +255,8 @@ abstract class MethodsSuite extends Suite<SqlStore> {
         store.tryLoad(KEYED, batch.apply("'" + plain.toUri() + "','" + gzipped + "'"))
                 .failedNaming("b.json.gz");
         store.tryLoad(KEYED, batch.apply("'s3://bucket/a'")).failedNaming("line 2", "remote");
+        Files.writeString(plain, "\n".repeat(300_000) + "{\"id\":1}\n[]");
+        store.tryLoad(KEYED, batch.apply("'" + plain + "'")).failedNaming("Line 300002 of the BATCH file");
         Files.writeString(plain, "{\"v\":\"no key\"}");
         store.tryLoad(KEYED, batch.apply("'" + plain + "'")).failedNaming("line 2", "'id'");
         assertThat(values()).isEqualTo("A B");
