@@ -15,6 +15,11 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,6 +41,29 @@ class SqliteIT extends DatabaseContract {
                 .succeeded();
         assertThat(open(folder).rows("SELECT id FROM t WHERE __loaded_at IS NOT NULL"))
                 .containsExactly("1");
+    }
+
+    @Test
+    void theLastArrivalWinsAmongManyKeysInNoOrder(@TempDir Path folder) {
+        SqlStore store = open(folder);
+        Random random = new Random(1);
+        Map<Integer, Integer> expected = new HashMap<>();
+        for (int run = 0; run < 2; run++) {
+            StringJoiner input = new StringJoiner("\n").add(schema("id:integer n:integer", "id"));
+            for (int n = 0; n < 200_000; n++) {
+                int id = random.nextInt(300_000);
+                expected.put(id, n);
+                input.add("{\"type\":\"RECORD\",\"stream\":\"t\",\"record\":{\"id\":" + id + ",\"n\":" + n
+                        + (n == 150_000 ? ",\"late\":\"007\"}}" : "}}"));
+            }
+            store.load(input.toString());
+        }
+        assertThat(store.rows("SELECT id || ' ' || n FROM t ORDER BY id"))
+                .isEqualTo(new TreeMap<>(expected)
+                        .entrySet().stream()
+                                .map(row -> row.getKey() + " " + row.getValue())
+                                .toList());
+        assertThat(store.rows("SELECT DISTINCT late FROM t WHERE n = 150000")).containsExactly("007");
     }
 
     @Test

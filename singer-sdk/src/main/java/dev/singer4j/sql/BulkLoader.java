@@ -15,7 +15,7 @@ public interface BulkLoader {
     default void discard() throws SQLException {}
 
     /**
-     * Inserts rows with distinct keys, overwriting those that exist. Returns false, having done nothing, to leave this to
+     * Inserts rows with distinct keys, overwriting those that exist or are held back. Returns false, having done nothing, to leave this to
      * the engine's statements on a temporary table.
      */
     default boolean upsert(SqlTable table, List<String> keys, List<Object[]> rows) throws SQLException {

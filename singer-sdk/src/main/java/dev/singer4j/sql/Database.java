@@ -235,7 +235,7 @@ final class Database implements AutoCloseable {
 
     /** Inserts rows with distinct keys, overwriting those that exist. Columns that the user added are left alone. */
     void upsert(SqlTable table, List<String> keys, List<Object[]> rows) {
-        if (rows.isEmpty() || flushed(() -> loader.upsert(table, keys, rows))) {
+        if (rows.isEmpty() || transacted(() -> loader.upsert(table, keys, rows))) {
             return;
         }
         try {

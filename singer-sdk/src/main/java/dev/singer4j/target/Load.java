@@ -30,6 +30,9 @@ import tools.jackson.databind.JsonNode;
 final class Load {
     private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(2);
 
+    /** A commit of scattered keys rewrites most of a table, so slow ones are spaced out by this many times their length. */
+    private static final int WORK_PER_COMMIT = 4;
+
     private final class OpenStream {
         final StreamHeader header;
         final StreamSink sink;
@@ -78,7 +81,7 @@ final class Load {
     private @Nullable JsonNode pendingState;
     private boolean endPromised;
     private boolean foreign;
-    private long lastCommit = System.nanoTime();
+    private long nextCommit = System.nanoTime() + COMMIT_INTERVAL.toNanos();
 
     Load(Destination destination, TargetContext context, Consumer<JsonNode> committedStates) {
         this.destination = destination;
@@ -252,8 +255,8 @@ final class Load {
         finished.forEach(stream -> stream.finish(true));
         boolean safe = !state.value().isNull() && coverage.covers(state.value()) && !state.end();
         // A finished stream is kept even if the next one fails.
-        boolean urgent = finished.stream().anyMatch(stream -> stream.counter.count() > 0)
-                || System.nanoTime() - lastCommit > COMMIT_INTERVAL.toNanos();
+        boolean urgent =
+                finished.stream().anyMatch(stream -> stream.counter.count() > 0) || System.nanoTime() - nextCommit > 0;
         if (safe
                 && streams.values().stream().noneMatch(stream -> !stream.finished && stream.sink.holdsCommits())
                 && (urgent || !source.hasBacklog())) {
@@ -275,6 +278,7 @@ final class Load {
             checkpoint = checkpoint.withState(state, streams.keySet(), key -> owns(key, state));
             printed = resumable(new Checkpoint(state, checkpoint.streams()));
         }
+        long started = System.nanoTime();
         destination.commit(checkpoint, last);
         context.log().debug(last ? "Committed, for the last time." : "Committed.");
         streams.forEach((name, stream) -> {
@@ -288,7 +292,8 @@ final class Load {
         context.tally().commit();
         coverage.committed();
         pendingState = null;
-        lastCommit = System.nanoTime();
+        long now = System.nanoTime();
+        nextCommit = now + Math.max(COMMIT_INTERVAL.toNanos(), WORK_PER_COMMIT * (now - started));
         if (printed != null) {
             committedStates.accept(printed);
         }

@@ -66,7 +66,8 @@ final class SqliteDialect implements Dialect {
                 "journal_mode = WAL",
                 "synchronous = FULL",
                 "fullfsync = true",
-                "cache_size = -49152");
+                "cache_size = -49152",
+                "threads = 1");
     }
 
     @Override
@@ -115,7 +116,7 @@ final class SqliteDialect implements Dialect {
 
     @Override
     public BulkLoader loader(Connection connection) {
-        return new MultiRowLoader(connection, this);
+        return new SortingLoader(connection, this, new MultiRowLoader(connection, this));
     }
 
     @Override
