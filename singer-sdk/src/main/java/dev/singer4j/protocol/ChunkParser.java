@@ -98,7 +98,7 @@ final class ChunkParser {
                         ? RecordData.of((ObjectNode) Json.read(parser))
                         : skipRecord(parser);
             } else if (token == JsonToken.VALUE_STRING && key.equals("type")) {
-                envelope.type = shared(parser.getString(), "RECORD");
+                envelope.type = shared(parser.getString(), "RECORD").strip();
             } else if (token == JsonToken.VALUE_STRING && key.equals("stream")) {
                 lastStream = shared(parser.getString(), lastStream);
                 envelope.stream = lastStream;

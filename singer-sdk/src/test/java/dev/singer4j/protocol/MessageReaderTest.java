@@ -56,7 +56,7 @@ class MessageReaderTest {
         String unknown = "{\"type\":\"LOG\"}\n";
         List<Message> messages = read(
                 "\uFEFF" + RECORD + "\r\n\r\n \t\n" + unknown + unknown
-                        + "{\"record\":{\"n\":2},\"stream\":\"s\",\"type\":\"record\"}",
+                        + "{\"record\":{\"n\":2},\"stream\":\"s\",\"type\":\"record \"}",
                 records);
         assertThat(messages)
                 .map(RecordMessage.class::cast)
