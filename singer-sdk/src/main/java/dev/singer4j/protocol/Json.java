@@ -83,6 +83,11 @@ public final class Json {
         return NODES.objectNode();
     }
 
+    /** An empty object that is laid out for about this many fields. */
+    public static ObjectNode object(int fields) {
+        return fields < FieldMap.MAX_SIZE ? new ObjectNode(NODES, new FieldMap(fields)) : object();
+    }
+
     /** An object from parallel arrays, which the caller may not change afterwards. Many objects can share the distinct names. */
     public static ObjectNode object(String[] names, JsonNode[] values) {
         return new ObjectNode(NODES, new FieldMap(names, values));

@@ -68,17 +68,31 @@ public final class JavaValues {
         if (value == null) {
             return NullNode.getInstance();
         }
+        // Tests for a class are quicker than those for an interface, so the usual values come first.
+        if (value instanceof String text) {
+            return StringNode.valueOf(text);
+        }
+        if (value instanceof Number number) {
+            return numberToJson(number);
+        }
+        if (value instanceof Boolean flag) {
+            return BooleanNode.valueOf(flag);
+        }
+        if (value instanceof Instant || value instanceof LocalDate) {
+            return StringNode.valueOf(value.toString());
+        }
         if (value instanceof JsonNode node) {
             return node;
         }
         if (value instanceof Map<?, ?> map) {
-            ObjectNode object = Json.object();
+            ObjectNode object = Json.object(map.size());
             map.forEach((name, field) -> object.set(String.valueOf(name), toJson(field)));
             return object;
         }
         if (value instanceof Record) {
-            ObjectNode object = Json.object();
-            for (Component component : COMPONENTS.get(value.getClass())) {
+            List<Component> components = COMPONENTS.get(value.getClass());
+            ObjectNode object = Json.object(components.size());
+            for (Component component : components) {
                 object.set(component.name(), toJson(read(component, value)));
             }
             return object;
@@ -96,10 +110,7 @@ public final class JavaValues {
                     .mapToObj(i -> Array.get(value, i))
                     .toList());
         }
-        if (value instanceof Boolean flag) {
-            return BooleanNode.valueOf(flag);
-        }
-        return value instanceof Number number ? numberToJson(number) : StringNode.valueOf(toText(value));
+        return StringNode.valueOf(toText(value));
     }
 
     private static JsonNode numberToJson(Number number) {
@@ -119,9 +130,7 @@ public final class JavaValues {
     }
 
     private static String toText(Object value) {
-        if (value instanceof String || value instanceof Instant || value instanceof LocalDate) {
-            return value.toString();
-        }
+
         if (value instanceof byte[] bytes) {
             return Base64.getEncoder().encodeToString(bytes);
         }

@@ -23,12 +23,20 @@ final class Registry {
     }
 
     private final Database db;
-    private final Set<String> names;
+    private final Set<String> names = new HashSet<>();
+
+    /** The streams that have rows here. Asking the database about each of many new ones would be slow. */
+    private final Set<String> streams = new HashSet<>();
 
     Registry(Database db) {
         this.db = db;
-        names = new HashSet<>(
-                db.query("SELECT table_name FROM " + db.name(Bookkeeping.TABLES), row -> row.getString(1)));
+        db.query(
+                        "SELECT table_name, stream FROM " + db.name(Bookkeeping.TABLES),
+                        row -> Map.entry(row.getString(1), row.getString(2)))
+                .forEach(table -> {
+                    names.add(table.getKey());
+                    streams.add(table.getValue());
+                });
     }
 
     boolean isOurs(String table) {
@@ -40,6 +48,9 @@ final class Registry {
     }
 
     Optional<Found> find(String stream) {
+        if (!streams.contains(db.storable(stream))) {
+            return Optional.empty();
+        }
         Layout layout = new Layout(stream);
         Map<String, String> links = new HashMap<>();
         db.query(
@@ -140,6 +151,7 @@ final class Registry {
                         column.declared));
             }
         }
+        streams.add(db.storable(layout.stream));
         db.insert(Bookkeeping.TABLES, tables);
         db.insert(Bookkeeping.COLUMNS, columns);
     }
@@ -150,6 +162,9 @@ final class Registry {
     }
 
     private void delete(Layout layout) {
+        if (!streams.remove(db.storable(layout.stream))) {
+            return;
+        }
         String ofStream = db.name(Bookkeeping.TABLES) + " WHERE stream = ?";
         db.execute(
                 "DELETE FROM " + db.name(Bookkeeping.COLUMNS) + " WHERE table_name IN (SELECT table_name FROM "
