@@ -43,9 +43,17 @@ public final class Benchmarks {
     private static Shell.Measurement measure(Shell shell, Cases.Case timed) throws IOException, InterruptedException {
         shell.run("set -e; rm -rf out; mkdir out\n" + timed.setUp() + "\nsync");
         Shell.Measurement measurement = shell.time(timed.command());
-        if (!timed.count().isEmpty() && Long.parseLong(shell.run(timed.count())) != timed.expectedRows()) {
+        if (!timed.count().isEmpty()
+                && shell.run(timed.count()).lines().mapToLong(Long::parseLong).sum() != timed.expectedRows()) {
             throw new IllegalStateException(timed.name() + " did not store " + timed.expectedRows() + " rows");
         }
+        System.err.printf(
+                Locale.ROOT,
+                "%s: %.2f s, %.2f s of CPU, %d MB%n",
+                timed.name(),
+                measurement.seconds(),
+                measurement.cpuSeconds(),
+                measurement.megabytes());
         return measurement;
     }
 

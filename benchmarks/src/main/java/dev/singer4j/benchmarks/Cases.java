@@ -9,12 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** What is timed. Each case starts from an empty folder {@code out} and an empty PostgreSQL schema. */
 final class Cases {
     /**
      * @param setUp runs first, untimed
-     * @param count prints the number of rows stored, or is empty where no client is at hand to ask
+     * @param count prints the numbers of rows stored, or is empty where they are not counted
      */
     record Case(String name, String setUp, String command, String count, long expectedRows) {}
 
@@ -70,6 +71,7 @@ final class Cases {
         }
         if (databases.contains("postgres")) {
             byName.put("postgres-copy", this::copy);
+            byName.put("postgres-copy-reload", this::copyAgain);
             byName.put("sql-postgres-flat", () -> SqlCases.postgres(copy()));
         }
         byName.put("sql-sqlite-flat", () -> SqlCases.sqlite(yardstick()));
@@ -117,6 +119,23 @@ final class Cases {
                         + FLAT_COLUMNS + ")'",
                 POSTGRES + " -c \"\\copy bench.events FROM '" + Tables.flat(data, records) + "' CSV HEADER\"",
                 count("postgres"),
+                records);
+    }
+
+    /** PostgreSQL's own quickest way to overwrite every row. */
+    private Case copyAgain() throws IOException {
+        Case first = copy();
+        String assignments = Arrays.stream(FLAT_COLUMNS.split(", "))
+                .map(column -> column.replaceFirst("(\\w+) .*", "$1 = excluded.$1"))
+                .collect(Collectors.joining(", "));
+        return new Case(
+                "postgres-copy-reload",
+                first.setUp() + "; " + first.command() + " -c CHECKPOINT",
+                POSTGRES + " -c 'CREATE TEMP TABLE stage (LIKE bench.events)' -c \"\\copy stage FROM '"
+                        + Tables.flat(data, records) + "' CSV HEADER\""
+                        + " -c 'INSERT INTO bench.events SELECT * FROM stage ON CONFLICT (id) DO UPDATE SET "
+                        + assignments + "'",
+                first.count(),
                 records);
     }
 
