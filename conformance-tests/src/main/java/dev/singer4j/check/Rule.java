@@ -331,10 +331,9 @@ enum Rule {
                     .toList();
             if (named.isEmpty()) {
                 throw new ConfigException("There is no rule '" + pattern + "'; "
-                        + Spelling.closest(
+                        + Spelling.suggestion(
                                         word,
                                         Stream.of(values()).map(rule -> rule.id).toList())
-                                .map(close -> "did you mean '" + close + "'?")
                                 .orElse("singer-check rules lists them."));
             }
             rules.addAll(named);

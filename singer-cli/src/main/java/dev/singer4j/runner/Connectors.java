@@ -6,6 +6,7 @@ import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
 import dev.singer4j.csv.CsvTap;
 import dev.singer4j.duckdb.DuckDbTarget;
+import dev.singer4j.internal.Home;
 import dev.singer4j.jsonl.JsonlTarget;
 import dev.singer4j.orders.OrdersTap;
 import dev.singer4j.pipeline.Command;
@@ -25,7 +26,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -92,7 +92,7 @@ final class Connectors {
     private static Command command(
             Job job, Project project, Setting<PipelineSettings.Executable> side, Config settings, ObjectNode config) {
         List<String> words = new ArrayList<>(settings.get(side).words());
-        words.set(0, words.get(0).replaceFirst("^~(?=/)", Matcher.quoteReplacement(System.getProperty("user.home"))));
+        words.set(0, Home.expand(words.get(0)));
         String program = words.get(0);
         return project.within(job.pipeline(), side.key(), () -> {
             Stream<String> folders = program.contains("/")

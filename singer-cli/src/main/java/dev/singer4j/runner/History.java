@@ -28,7 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The project's SQLite file: its runs, and the states that other projects' targets cannot keep. It is opened on first use. */
 final class History implements AutoCloseable {
     private static final int FORMAT_VERSION = 1;
-    private static final Path FILE = Project.DATA.resolve("singer.db");
+    private static final Path FILE = DataFolder.PATH.resolve("singer.db");
     private static final List<String> TABLES = List.of(
             "runs (id INTEGER PRIMARY KEY, pipeline TEXT NOT NULL, environment TEXT NOT NULL, shard TEXT NOT NULL, status TEXT NOT NULL, started_at TEXT NOT NULL, seconds REAL, error TEXT, streams TEXT)",
             "states (state_id TEXT, environment TEXT, state TEXT NOT NULL, PRIMARY KEY (state_id, environment))",
@@ -53,7 +53,7 @@ final class History implements AutoCloseable {
 
     private static Connection open() throws SQLException {
         SqliteLibrary.load();
-        Project.data();
+        DataFolder.create();
         Connection opened = JDBC.createConnection("jdbc:sqlite:" + FILE, new Properties());
         Jdbc.execute(opened, "PRAGMA busy_timeout = 60000");
         int version = Integer.parseInt(Jdbc.texts(opened, "PRAGMA user_version").get(0));

@@ -32,7 +32,7 @@ record Job(String pipeline, String environment, Shard shard) {
 
     /** A file of its own in the data folder, whatever characters its name has. */
     Path file(String extension) {
-        return Project.data()
+        return DataFolder.create()
                 .resolve(label().replaceAll("[^\\w-]", "_").replaceFirst("(?<=^.{60}).*", "") + "-"
                         + ContentHash.hex(Json.array(List.of(label(), environment))) + extension);
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.ConfigException;
-import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Arguments;
 import dev.singer4j.cli.Console;
 import dev.singer4j.cli.Flag;
@@ -18,10 +17,8 @@ import dev.singer4j.config.Variables;
 import dev.singer4j.config.Yaml;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.ContentHash;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,9 +47,6 @@ final class Project {
     static final Flag SHARD = new Flag("--shard", "I/N", "Share I, from 0, of N, which has a state of its own.");
 
     static final List<Flag> PIPELINE_FLAGS = List.of(FILE, ENVIRONMENT, TAP, TAP_CONFIG, TARGET, TARGET_CONFIG, SHARD);
-
-    /** Where the history, the locks and the states of other projects' targets are. */
-    static final Path DATA = Path.of(".singer");
 
     private static final String PIPELINES = "pipelines";
     private static final Setting<Map<String, ObjectNode>> ENTRIES =
@@ -152,8 +146,8 @@ final class Project {
     }
 
     private static String choices(String typed, Collection<String> known) {
-        return Spelling.closest(typed, known)
-                .map(close -> "; did you mean '" + close + "'?")
+        return Spelling.suggestion(typed, known)
+                .map("; "::concat)
                 .orElse(known.isEmpty() ? "." : "; it has " + String.join(", ", known) + ".");
     }
 
@@ -279,19 +273,5 @@ final class Project {
         return error.matches("(?s)Setting '(select|metadata|stream_maps).*")
                 ? locate(PIPELINES + "." + name, error)
                 : error;
-    }
-
-    /** The data folder, which only this user can enter and which git passes over. */
-    static Path data() {
-        try {
-            if (!Files.isDirectory(DATA)) {
-                Files.createDirectories(
-                        DATA, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-                Files.writeString(DATA.resolve(".gitignore"), "*\n");
-            }
-            return DATA;
-        } catch (IOException e) {
-            throw ExternalException.of("create " + DATA.toAbsolutePath(), e);
-        }
     }
 }

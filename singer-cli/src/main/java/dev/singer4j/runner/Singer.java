@@ -5,7 +5,7 @@ import dev.singer4j.cli.Console;
 import java.util.List;
 
 /** The {@code singer} executable. */
-public final class Singer {
+final class Singer {
     private Singer() {}
 
     public static void main(String[] args) {

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
@@ -46,7 +47,7 @@ public final class Log {
     private static final class Output {
         final PrintStream err;
         final boolean terminal;
-        final Map<String, Pattern> secrets = new java.util.concurrent.ConcurrentSkipListMap<>(
+        final Map<String, Pattern> secrets = new ConcurrentSkipListMap<>(
                 Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
         volatile Level threshold = Level.INFO;
         private boolean showsProgress;

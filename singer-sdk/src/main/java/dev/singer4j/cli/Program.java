@@ -4,6 +4,7 @@ import dev.singer4j.config.ConfigSources;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntSupplier;
 
 /** What every executable does alike, be it a connector or a set of commands. */
 final class Program {
@@ -14,7 +15,7 @@ final class Program {
     private Program() {}
 
     /** Runs the program, and reports a failure as one sentence. */
-    static int exitCode(Log log, int onFailure, java.util.function.IntSupplier program) {
+    static int exitCode(Log log, int onFailure, IntSupplier program) {
         try {
             return program.getAsInt();
         } catch (Arguments.UsageException e) {

@@ -39,9 +39,7 @@ public final class Config {
                 settings.stream().flatMap(setting -> setting.keys().stream()).toList();
         for (String key : json.propertyNames()) {
             if (!known.contains(key)) {
-                String remedy = Spelling.closest(key, known)
-                        .map(close -> "did you mean '" + close + "'?")
-                        .orElse("--about lists them all");
+                String remedy = Spelling.suggestion(key, known).orElse("--about lists them all");
                 problems.add("'" + prefix + key + "' is unknown (" + remedy + ")");
             }
         }

@@ -19,6 +19,11 @@ public final class Spelling {
                 .min(Comparator.comparingInt(name -> distance(plain, name)));
     }
 
+    /** The end of a sentence that suggests the {@link #closest} name. */
+    public static Optional<String> suggestion(String typed, Collection<String> known) {
+        return closest(typed, known).map(close -> "did you mean '" + close + "'?");
+    }
+
     /** Whether two names differ only in style, or by two neighbouring letters that are swapped. */
     public static boolean isSlip(String typed, String name) {
         String first = Names.snakeCase(typed).replace("_", "");

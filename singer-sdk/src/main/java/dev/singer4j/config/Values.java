@@ -1,5 +1,6 @@
 package dev.singer4j.config;
 
+import dev.singer4j.internal.Home;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.Kind;
 import java.math.BigDecimal;
@@ -41,7 +42,7 @@ final class Values {
     static Path path(JsonNode value) {
         String text = text(value);
         check(text.indexOf('\0') < 0, "must be a path");
-        return text.startsWith("~/") ? Path.of(System.getProperty("user.home"), text.substring(2)) : Path.of(text);
+        return Path.of(Home.expand(text));
     }
 
     static List<String> names(JsonNode value) {

@@ -1,15 +1,13 @@
 package dev.singer4j.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.singer4j.DataException;
 import dev.singer4j.ExternalException;
+import dev.singer4j.internal.Percent;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.state.CursorValue;
 import dev.singer4j.tap.Slice;
 import dev.singer4j.tap.StreamDefinition;
 import dev.singer4j.tap.TapStream;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
 import java.util.Spliterator;
@@ -58,7 +56,7 @@ public class RestStream extends TapStream {
                 throw new DataException("Stream '" + definition().name() + "' has no value of '" + match.group(1)
                         + "' that can stand in a URL's path.");
             }
-            return URLEncoder.encode(value.asString(), UTF_8).replace("+", "%20");
+            return Percent.encode(value.asString());
         });
     }
 

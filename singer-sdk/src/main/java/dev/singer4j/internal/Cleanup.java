@@ -1,10 +1,11 @@
 package dev.singer4j.internal;
 
 import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** An action that runs once: when it is closed, or else when the JVM exits, as on a signal. */
 public final class Cleanup implements AutoCloseable {
-    private static final Deque<Cleanup> PENDING = new java.util.concurrent.ConcurrentLinkedDeque<>();
+    private static final Deque<Cleanup> PENDING = new ConcurrentLinkedDeque<>();
 
     private static final Thread EXIT = new Thread(() -> PENDING.forEach(Cleanup::closeAtExit), "singer-cleanup");
 

@@ -106,9 +106,7 @@ public final class StreamMaps {
         for (String pattern : rules.propertyNames()) {
             if (!pattern.equals(OTHERS) && streams.stream().noneMatch(stream -> Names.matches(pattern, stream))) {
                 throw new ConfigException("Setting 'stream_maps." + pattern + "' matches no stream; "
-                        + Spelling.closest(pattern, streams)
-                                .map(close -> "did you mean '" + close + "'?")
-                                .orElse("discovery lists them."));
+                        + Spelling.suggestion(pattern, streams).orElse("discovery lists them."));
             }
         }
     }
@@ -118,7 +116,7 @@ public final class StreamMaps {
     }
 
     /** A stream's name after the maps. */
-    public String nameOf(String stream) {
+    String nameOf(String stream) {
         String name = stream;
         for (StreamMap map : chain(stream)) {
             name = map.name(name);

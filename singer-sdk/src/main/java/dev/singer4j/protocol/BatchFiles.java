@@ -1,14 +1,12 @@
 package dev.singer4j.protocol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.singer4j.ExternalException;
 import dev.singer4j.ProtocolException;
 import dev.singer4j.internal.LineChunks;
+import dev.singer4j.internal.Percent;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -91,7 +89,7 @@ public final class BatchFiles {
         // Taps write these URLs both with and without percent-encoding.
         String path = url.replaceFirst("^file:(//(localhost(?=/))?)?", "");
         boolean encoded = !Files.exists(Path.of(path)) && path.matches("([^%]|%\\p{XDigit}{2})*");
-        return Path.of(encoded ? URLDecoder.decode(path.replace("+", "%2B"), UTF_8) : path);
+        return Path.of(encoded ? Percent.decode(path) : path);
     }
 
     /** The Meltano SDK gzips files that it labels as plain, so the content decides. */

@@ -272,7 +272,7 @@ public final class Json {
         return new String(bytes(value), UTF_8);
     }
 
-    public static void write(JsonNode value, JsonGenerator out) {
+    static void write(JsonNode value, JsonGenerator out) {
         switch (value.getNodeType()) {
             case OBJECT -> {
                 out.writeStartObject();

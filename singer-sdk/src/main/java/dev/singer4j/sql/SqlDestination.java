@@ -124,8 +124,8 @@ final class SqlDestination implements Destination {
             if (!known.contains(name)) {
                 context.log()
                         .warn("The setting 'streams' names '" + name + "', which the tap did not send"
-                                + Spelling.closest(name, known)
-                                        .map(close -> "; did you mean '" + close + "'?")
+                                + Spelling.suggestion(name, known)
+                                        .map("; "::concat)
                                         .orElse("."));
             }
         }

@@ -54,9 +54,7 @@ record StreamPlan(
             if (entry.selected() && !names.contains(entry.id())) {
                 throw new ConfigException(
                         "The catalog selects the stream '" + entry.id() + "', which this tap does not have; "
-                                + Spelling.closest(entry.id(), names)
-                                        .map(close -> "did you mean '" + close + "'?")
-                                        .orElse("run --discover again."));
+                                + Spelling.suggestion(entry.id(), names).orElse("run --discover again."));
             }
         }
         List<StreamPlan> plans = new ArrayList<>();

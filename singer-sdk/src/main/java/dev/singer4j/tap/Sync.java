@@ -1,5 +1,7 @@
 package dev.singer4j.tap;
 
+import static dev.singer4j.protocol.StreamMarker.SHARD;
+
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Log;
@@ -22,7 +24,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the selected streams in turn. One that fails does not stop the others. */
 final class Sync {
-    private static final String SHARD = StreamMarker.SHARD;
 
     private final String tap;
     private final TapContext context;

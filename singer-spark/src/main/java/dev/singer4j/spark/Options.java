@@ -51,8 +51,7 @@ record Options(
         for (String key : given.keySet()) {
             if (!KEYS.contains(key)) {
                 throw new ConfigException("The source singer has no option '" + key + "'; "
-                        + Spelling.closest(key, KEYS)
-                                .map(close -> "did you mean '" + close + "'?")
+                        + Spelling.suggestion(key, KEYS)
                                 .orElse("the tap's own settings go in the file that the option 'config' names."));
             }
         }

@@ -1,8 +1,7 @@
 package dev.singer4j.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLDecoder;
+import dev.singer4j.internal.Home;
+import dev.singer4j.internal.Percent;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
@@ -31,8 +30,7 @@ record Location(Scheme scheme, String user, Optional<String> password, String ho
         }
         int end = text.indexOf("://");
         if (end < 0 || !text.substring(0, end).matches("\\s*[A-Za-z][\\w+]*")) {
-            Path path =
-                    text.startsWith("~/") ? Path.of(System.getProperty("user.home"), text.substring(2)) : Path.of(text);
+            Path path = Path.of(Home.expand(text));
             return new Location(Scheme.LOCAL, "", Optional.empty(), "", 0, path.toString());
         }
         String[] parts = text.substring(end + 3).split("/", 2);
@@ -63,17 +61,13 @@ record Location(Scheme scheme, String user, Optional<String> password, String ho
         }
         return new Location(
                 Scheme.SFTP,
-                decode(parts.group(1)),
+                Percent.decode(parts.group(1)),
                 Optional.ofNullable(parts.group(2))
                         .filter(password -> !password.isEmpty())
-                        .map(Location::decode),
+                        .map(Percent::decode),
                 parts.group(3),
                 parts.group(4) == null ? SSH_PORT : Integer.parseInt(parts.group(4)),
                 ("/" + path).replaceAll("/+", "/").replaceFirst("^/~(/|$)", ""));
-    }
-
-    private static String decode(String text) {
-        return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     }
 
     /** Another place in the same store. */

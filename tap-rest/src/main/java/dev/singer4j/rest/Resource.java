@@ -1,13 +1,11 @@
 package dev.singer4j.rest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.singer4j.ConfigException;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.internal.Percent;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.JavaValues;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -105,11 +103,7 @@ final class Resource {
             default -> {
                 String path = template.path("path").asString();
                 if (path.contains("{" + param + "}") && value.isValueNode()) {
-                    template.put(
-                            "path",
-                            path.replace(
-                                    "{" + param + "}",
-                                    URLEncoder.encode(value.asString(), UTF_8).replace("+", "%20")));
+                    template.put("path", path.replace("{" + param + "}", Percent.encode(value.asString())));
                 } else {
                     params.set(param, value);
                 }

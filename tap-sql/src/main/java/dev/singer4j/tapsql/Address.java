@@ -1,10 +1,8 @@
 package dev.singer4j.tapsql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.singer4j.ConfigException;
 import dev.singer4j.config.Secrets;
-import java.net.URLDecoder;
+import dev.singer4j.internal.Percent;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -54,7 +52,7 @@ record Address(String url, Optional<String> user, Optional<String> password) {
                 .filter(Matcher::matches)
                 .map(parts -> parts.group(group))
                 .filter(text -> !text.isEmpty())
-                .map(Address::decode);
+                .map(Percent::decode);
     }
 
     /** The passwords in the URL, as written and as meant. */
@@ -62,12 +60,8 @@ record Address(String url, Optional<String> user, Optional<String> password) {
         return Stream.concat(
                         Secrets.in(StringNode.valueOf(url), List.of()).stream(),
                         LOOSE_PASSWORD.matcher(url).results().map(found -> found.group(1)))
-                .flatMap(secret -> Stream.of(secret, decode(secret)))
+                .flatMap(secret -> Stream.of(secret, Percent.decode(secret)))
                 .toList();
-    }
-
-    private static String decode(String text) {
-        return URLDecoder.decode(text.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
     }
 
     @Override

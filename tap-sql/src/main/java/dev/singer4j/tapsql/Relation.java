@@ -97,11 +97,9 @@ record Relation(
                 .findFirst()
                 .orElseThrow(() -> {
                     List<String> names = columns.stream().map(Column::name).toList();
-                    return new ConfigException(
-                            "Stream '" + name + "' has no column '" + wanted + "' to use as a key or replication key; "
-                                    + Spelling.closest(wanted, names)
-                                            .map(close -> "did you mean '" + close + "'?")
-                                            .orElse("it has " + String.join(", ", names) + "."));
+                    return new ConfigException("Stream '" + name + "' has no column '" + wanted
+                            + "' to use as a key or replication key; "
+                            + Spelling.suggestion(wanted, names).orElse("it has " + String.join(", ", names) + "."));
                 });
     }
 

@@ -1,5 +1,6 @@
 package dev.singer4j.tapsql;
 
+import dev.singer4j.sql.SqlTable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -51,7 +52,7 @@ interface Source {
     }
 
     default String quote(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
+        return SqlTable.quote(name);
     }
 
     ColumnType type(ResultSet result, int column) throws SQLException;

@@ -1,6 +1,7 @@
 package dev.singer4j.tapsql;
 
 import dev.singer4j.ConfigException;
+import dev.singer4j.internal.Home;
 import dev.singer4j.internal.SqliteLibrary;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.core.CoreStatement;
@@ -37,8 +37,7 @@ final class SqliteSource implements Source {
     SqliteSource(Address address) {
         // As in SQLAlchemy, three slashes come before a relative path and four before an absolute one.
         String name = address.rest().replaceFirst(address.url().startsWith("jdbc:") ? "^file:" : "^///", "");
-        file = Path.of(name.replaceFirst("^~/", Matcher.quoteReplacement(System.getProperty("user.home") + "/")))
-                .toAbsolutePath();
+        file = Path.of(Home.expand(name)).toAbsolutePath();
         if (!Files.isRegularFile(file)) {
             throw new ConfigException("Setting 'url' names the SQLite file " + file + ", but there is no such file.");
         }

@@ -60,8 +60,7 @@ record Table(String schema, String name, boolean inDefaultSchema) {
     }
 
     static String suggest(String name, List<Table> tables) {
-        return Spelling.closest(name, tables.stream().map(Table::stream).toList())
-                .map(close -> "did you mean '" + close + "'?")
+        return Spelling.suggestion(name, tables.stream().map(Table::stream).toList())
                 .orElse("--discover lists them when 'tables' is left out.");
     }
 }

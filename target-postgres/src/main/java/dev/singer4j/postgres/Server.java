@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.singer4j.ConfigException;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.internal.Percent;
 import dev.singer4j.target.TargetContext;
-import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -88,7 +88,8 @@ final class Server {
             String[] parts = pair.split("=", 2);
             if (!parts[0].isEmpty()) {
                 options.setProperty(
-                        OPTION_NAMES.getOrDefault(parts[0], parts[0]), parts.length == 2 ? decode(parts[1]) : "");
+                        OPTION_NAMES.getOrDefault(parts[0], parts[0]),
+                        parts.length == 2 ? Percent.decode(parts[1]) : "");
             }
         }
     }
@@ -96,11 +97,7 @@ final class Server {
     private static Optional<String> part(Matcher url, String name) {
         return Optional.ofNullable(url.group(name))
                 .filter(text -> !text.isEmpty())
-                .map(Server::decode);
-    }
-
-    private static String decode(String text) {
-        return URLDecoder.decode(text.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
+                .map(Percent::decode);
     }
 
     Connection connect() throws SQLException {

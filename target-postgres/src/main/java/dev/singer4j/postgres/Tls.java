@@ -3,13 +3,13 @@ package dev.singer4j.postgres;
 import dev.singer4j.ExternalException;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.internal.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.regex.Matcher;
 
 /** The TLS options of one connection. Certificates given as text are in private files until it is closed. */
 final class Tls implements AutoCloseable {
@@ -67,7 +67,7 @@ final class Tls implements AutoCloseable {
 
     private String file(String pathOrText) {
         if (!pathOrText.contains("-----BEGIN")) {
-            return pathOrText.replaceFirst("^~(?=/)", Matcher.quoteReplacement(System.getProperty("user.home")));
+            return Home.expand(pathOrText);
         }
         try {
             // A temporary file is readable by its owner alone.
