@@ -77,18 +77,18 @@ final class CommandTarget extends TargetSide {
         checkPlace(order.stateId(), log);
         JsonNode before = states.read(order.stateId());
         try (Subprocess target = new Subprocess(command, Map.of(), List.of(), log, false, stop)) {
-            Feeder feeder = new Feeder(source, target.process, order.tally());
+            Feeder feeder = new Feeder(source, target.process, order);
             Runnable windDown = () -> {
                 if (!target.process.endsWithin(WIND_DOWN)) {
                     target.stop();
                 }
             };
-            // The feeder may be stuck in a write, and so not hear of the tap's failure.
+            // This does not wait for the feeder, which may be stuck in a write.
             CompletableFuture<Void> unused =
                     order.tapFailure().thenRunAsync(windDown, task -> Threads.start("singer-wind-down", task));
             Threads.start("singer-feed", () -> {
                 feeder.run();
-                if (!feeder.fedAll) {
+                if (!feeder.reachedEnd) {
                     windDown.run();
                 }
             });
@@ -108,20 +108,22 @@ final class CommandTarget extends TargetSide {
                         printed.set(true);
                     }));
             target.process.await();
-            Throwable tapFailure = feeder.tapFailure != null || !target.process.signalled()
-                    ? feeder.tapFailure
-                    : order.tapFailure().getNow(null);
-            if (feeder.fedAll && feeder.sentState && !printed.get() && target.process.await() == 0) {
+            // A target that ended by itself, before its input did, has a reason of its own.
+            boolean reachedEnd = feeder.reachedEnd;
+            Throwable tapFailure = reachedEnd || target.process.signalled()
+                    ? order.tapFailure().getNow(null)
+                    : null;
+            if (reachedEnd && tapFailure == null && feeder.sentState && !printed.get() && target.process.await() == 0) {
                 log.warn(command.name() + " printed no state, so the next run reads the same rows again.");
             }
-            if (target.process.await() == 0 && !target.process.signalled() && (feeder.fedAll || tapFailure != null)) {
+            if (target.process.await() == 0 && !target.process.signalled() && reachedEnd) {
                 order.tally().commit();
             }
             if (tapFailure != null) {
                 throw Threads.unchecked(tapFailure);
             }
             target.awaitSuccess("");
-            if (!feeder.fedAll) {
+            if (!reachedEnd) {
                 throw new ExternalException(command.name() + " exited 0 before the end of its input.");
             }
         }
@@ -167,17 +169,19 @@ final class CommandTarget extends TargetSide {
         private final MessageSource source;
         private final ChildProcess process;
         private final LoadTally tally;
+        private final CompletableFuture<Throwable> tapFailure;
         private final Map<String, long[]> counts = new HashMap<>();
         private final Set<String> finished = new HashSet<>();
         final Set<String> announced = ConcurrentHashMap.newKeySet();
         volatile boolean sentState;
-        volatile boolean fedAll;
-        volatile @Nullable Throwable tapFailure;
+        /** Whether it got to the tap's end, good or bad, rather than lose its reader. */
+        volatile boolean reachedEnd;
 
-        Feeder(MessageSource source, ChildProcess process, LoadTally tally) {
+        Feeder(MessageSource source, ChildProcess process, Order order) {
             this.source = source;
             this.process = process;
-            this.tally = tally;
+            tally = order.tally();
+            tapFailure = order.tapFailure();
         }
 
         void run() {
@@ -186,15 +190,16 @@ final class CommandTarget extends TargetSide {
                 for (Message message = next(); message != null; message = next()) {
                     write(message, writer);
                 }
-                if (tapFailure == null) {
+                if (!tapFailure.isDone()) {
                     writer.flush();
                 }
                 counts.forEach((stream, count) -> tally.loaded(stream, count[0], finished.contains(stream)));
-                fedAll = tapFailure == null;
+                reachedEnd = true;
             } catch (ExternalException e) {
                 // The target has stopped reading, and its exit tells why.
             } catch (RuntimeException | Error e) {
-                tapFailure = e;
+                tapFailure.complete(e);
+                reachedEnd = true;
             } finally {
                 process.closeStdin();
             }
@@ -204,7 +209,7 @@ final class CommandTarget extends TargetSide {
             try {
                 return source.next();
             } catch (RuntimeException | Error e) {
-                tapFailure = e;
+                tapFailure.complete(e);
                 return null;
             }
         }

@@ -2,33 +2,28 @@ package dev.singer4j.pipeline;
 
 import dev.singer4j.catalog.Catalog;
 import dev.singer4j.cli.Log;
-import dev.singer4j.internal.Threads;
 import dev.singer4j.protocol.Message;
 import dev.singer4j.tap.Shard;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** One run of a tap without a target, for a program that takes the messages itself. The tap reads a few megabytes ahead. */
 public final class Extraction implements AutoCloseable {
-    private final MessageQueue queue = new MessageQueue();
-    private final Stop stop = new Stop();
-    private final Thread thread;
+    private final RunningTap running;
 
     /** Starts the tap on a thread of its own, and hides its secrets in the log. */
     public Extraction(TapSide tap, Optional<Catalog> catalog, JsonNode state, Shard shard, Log log) {
         tap.secrets().forEach(log::hide);
-        thread = Threads.start("singer-tap", () -> {
-            try {
-                tap.run(new TapSide.Order(catalog, state, shard, Set.of(), CommandTap.MAX_BYTES), queue, log, stop);
-                queue.end(null);
-            } catch (RuntimeException | Error e) {
-                queue.end(e);
-            }
-        });
+        running = new RunningTap(
+                tap,
+                new TapSide.Order(catalog, state, shard, Set.of(), CommandTap.MAX_BYTES),
+                UnaryOperator.identity(),
+                log);
     }
 
     /** The tap's catalog, which is empty if it has no discovery. Only the {@code described} streams need their fields. */
@@ -39,16 +34,12 @@ public final class Extraction implements AutoCloseable {
 
     /** Waits for the next message. Returns null only if the tap has finished, and otherwise throws its failure. */
     public @Nullable Message next() {
-        return queue.next();
+        return running.queue.next();
     }
 
     /** Stops the tap, if it is still running. */
     @Override
     public void close() {
-        stop.request("The reader has stopped.");
-        queue.cancel(stop.reason().orElseThrow());
-        if (!Thread.currentThread().isInterrupted()) {
-            Threads.join(thread, Duration.ofSeconds(4));
-        }
+        running.stop("The reader has stopped.", Duration.ofSeconds(4));
     }
 }

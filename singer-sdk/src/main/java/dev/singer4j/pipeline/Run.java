@@ -47,6 +47,7 @@ final class Run {
     private final List<Throwable> failures = new CopyOnWriteArrayList<>();
     private Optional<Catalog> catalog = Optional.empty();
     private boolean discovered;
+    private int retried;
     private volatile JsonNode storedState = Json.object();
 
     Run(Pipeline pipeline) {
@@ -107,45 +108,71 @@ final class Run {
     }
 
     private void tryUntilSettled() {
-        for (int retried = 0; ; ) {
+        for (boolean again = true; again; ) {
             try {
                 tally.rollBack();
                 attempt();
-                pipeline.refreshed.stream()
-                        .flatMap(List::stream)
-                        .filter(stream ->
-                                meter.streams().values().stream().noneMatch(read -> read.bookmarkKey.equals(stream)))
-                        .forEach(stream -> log.warn(
-                                "The stream '" + stream + "' was to be refreshed, but the tap did not send it."));
-                return;
+                warnOfUnsentRefreshes();
+                again = false;
             } catch (RuntimeException | Error e) {
                 log.stackTrace(e);
                 Optional<String> frozen = tally.frozen().map(this::sourceOf).filter(without::add);
-                boolean retrying = frozen.isEmpty() && e instanceof ExternalException && retried < pipeline.retries;
-                Optional<String> doubled = retrying || frozen.isPresent() ? wouldBeDoubled() : Optional.empty();
-                if (doubled.isPresent()) {
-                    log.warn("Not trying again, since that might double the rows of '" + doubled.get()
-                            + "', which have no key.");
-                    failures.add(e);
-                    return;
-                }
-                if (stop.reason().isPresent() || !retrying) {
-                    failures.add(stop.reason().isPresent() ? stop.reason().get() : e);
-                }
-                if (stop.reason().isPresent() || (!retrying && frozen.isEmpty())) {
-                    return;
-                }
-                long wait = retrying ? Math.min(LONGEST_RETRY_WAIT_SECONDS, 1L << Math.min(retried++, 10)) : 0;
-                log.warn(log.describe(e)
-                        + frozen.map(stream -> " Running again without '" + stream + "'.")
-                                .orElse(" Trying again in " + wait + " s."));
-                leaveOutFinishedStreams();
-                stop.whenRequested()
-                        .copy()
-                        .completeOnTimeout(null, wait, TimeUnit.SECONDS)
-                        .join();
+                again = frozen.isPresent() ? goOnWithout(frozen.get(), e) : awaitRetry(e);
             }
         }
+    }
+
+    private void warnOfUnsentRefreshes() {
+        pipeline.refreshed.stream()
+                .flatMap(List::stream)
+                .filter(stream -> meter.streams().values().stream().noneMatch(read -> read.bookmarkKey.equals(stream)))
+                .forEach(stream ->
+                        log.warn("The stream '" + stream + "' was to be refreshed, but the tap did not send it."));
+    }
+
+    /** A frozen contract fails the run, but keeps no other stream from loading. Returns whether to run again. */
+    private boolean goOnWithout(String stream, Throwable failure) {
+        if (!prepareRerun(failure)) {
+            return false;
+        }
+        failures.add(failure);
+        log.warn(log.describe(failure) + " Running again without '" + stream + "'.");
+        return true;
+    }
+
+    /** Only a failure outside may pass by itself. Returns whether to run again. */
+    private boolean awaitRetry(Throwable failure) {
+        if (!(failure instanceof ExternalException) || retried >= pipeline.retries) {
+            failures.add(stop.reason().isPresent() ? stop.reason().get() : failure);
+            return false;
+        }
+        if (!prepareRerun(failure)) {
+            return false;
+        }
+        long wait = Math.min(LONGEST_RETRY_WAIT_SECONDS, 1L << Math.min(retried++, 10));
+        log.warn(log.describe(failure) + " Trying again in " + wait + " s.");
+        stop.whenRequested()
+                .copy()
+                .completeOnTimeout(null, wait, TimeUnit.SECONDS)
+                .join();
+        return true;
+    }
+
+    /** Returns false, having noted why the run ends, if there may be no other try. */
+    private boolean prepareRerun(Throwable failure) {
+        Optional<String> doubled = wouldBeDoubled();
+        if (doubled.isPresent()) {
+            log.warn("Not trying again, since that might double the rows of '" + doubled.get()
+                    + "', which have no key.");
+            failures.add(failure);
+            return false;
+        }
+        if (stop.reason().isPresent()) {
+            failures.add(stop.reason().get());
+            return false;
+        }
+        leaveOutFinishedStreams();
+        return true;
     }
 
     /** A stream without keys, of which rows may have been stored that no bookmark is known to cover. */
@@ -216,6 +243,8 @@ final class Run {
                 .orElse(storedState);
         TapSide.Order reading = new TapSide.Order(
                 catalog(), start, pipeline.shard, Set.copyOf(without), pipeline.target.maxMessageBytes());
+        RunningTap tap = new RunningTap(
+                pipeline.tap, reading, queue -> pipeline.maps.before(meter.before(queue), log::warn), log);
         TargetSide.Order loading = new TargetSide.Order(
                 pipeline.stateId(),
                 pipeline.dryRun,
@@ -224,25 +253,15 @@ final class Run {
                         .isPresent(),
                 tally,
                 state -> storedState = state,
-                new CompletableFuture<>());
-        MessageQueue queue = new MessageQueue();
-        Stop tapStop = new Stop();
-        Thread tap = Threads.start("singer-tap", () -> {
-            try {
-                pipeline.tap.run(reading, pipeline.maps.before(meter.before(queue), log::warn), log, tapStop);
-                queue.end(null);
-            } catch (RuntimeException | Error e) {
-                queue.end(e);
-                loading.tapFailure().complete(e);
-            }
-        });
-        Stop.Registration cancelling = stop.on(() -> queue.cancel(stop.reason().orElseThrow()));
+                tap.failure);
+        Stop.Registration cancelling =
+                stop.on(() -> tap.queue.cancel(stop.reason().orElseThrow()));
         try (cancelling) {
-            pipeline.target.load(loading, queue, log, stop);
+            pipeline.target.load(loading, tap.queue, log, stop);
         } finally {
-            tapStop.request("The target has stopped.");
-            queue.cancel(tapStop.reason().orElseThrow());
-            Threads.join(tap, pipeline.tap instanceof CommandTap ? GRACE.dividedBy(2) : Duration.ofMillis(500));
+            tap.stop(
+                    "The target has stopped.",
+                    pipeline.tap instanceof CommandTap ? GRACE.dividedBy(2) : Duration.ofMillis(500));
         }
     }
 
