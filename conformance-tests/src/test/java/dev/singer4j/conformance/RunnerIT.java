@@ -298,8 +298,21 @@ class RunnerIT extends Suite<SqliteStore> {
                         + print(record("{'id':1}"), state("{'id':1}"), record("{'id':2}")) + "exit 1; fi\n"
                         + print(record("{'id':2}"), state("{'id':2}")));
         project("tap: sh tap.sh, capabilities: [state], retries: 1");
-        assertThat(store.shell("singer run").succeeded().out()).containsPattern("t +3 +2");
+        assertThat(store.shell("singer run").succeeded().out()).containsPattern("t +2 +2");
         assertThat(store.rows("SELECT id FROM t")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aDryRunThatStartsOverCountsEachRecordOnce() {
+        write(
+                "tap.sh",
+                print(SCHEMA, record("{'id':1}"), state("{'id':1}"))
+                        + "if [ ! -e tried ]; then touch tried; exit 1; fi\n"
+                        + print(record("{'id':2}"), state("{'id':2}")));
+        project("tap: sh tap.sh, capabilities: [state], retries: 1");
+        String out = store.shell("singer run --dry-run").succeeded().out();
+        assertThat(out).containsPattern("t +2 +2");
+        assertThat(out.lines()).doesNotHaveDuplicates();
     }
 
     @Test

@@ -43,6 +43,7 @@ final class Run {
     private final Stop stop = new Stop();
     private final LoadTally tally = new LoadTally();
     private final Meter meter;
+    private final ReadCounts readCounts = new ReadCounts();
     private final Set<String> without = new LinkedHashSet<>();
     private final List<Throwable> failures = new CopyOnWriteArrayList<>();
     private Optional<Catalog> catalog = Optional.empty();
@@ -172,6 +173,11 @@ final class Run {
             return false;
         }
         leaveOutFinishedStreams();
+        if (pipeline.dryRun) {
+            // Nothing was stored, so the next try starts where this one did.
+            tally.forget(stream -> !without.contains(sourceOf(stream)));
+        }
+        readCounts.tryEnded(meter.streams(), tally.committed());
         return true;
     }
 
@@ -274,7 +280,7 @@ final class Run {
             // The records of a BATCH do not pass the meter.
             streams.add(new RunReport.StreamReport(
                     name,
-                    Math.max(read.counter.count(), counts.loaded()),
+                    Math.max(readCounts.of(name, read), counts.loaded()),
                     counts.loaded(),
                     counts.deleted(),
                     counts.rejected(),

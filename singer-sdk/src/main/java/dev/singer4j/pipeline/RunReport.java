@@ -17,6 +17,7 @@ public record RunReport(
     /**
      * One stream's part in a run. All but {@code read} count only what was committed.
      *
+     * @param read a record that was rolled back and read again in a later try counts once
      * @param loaded for another project's target, the records that it took before it exited 0
      * @param bookmark the stored bookmark after the run; missing if there is none
      * @param changes the changes to its tables, as sentences

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Counts what a load does to each stream. Only what has been committed can be read. Any thread may use it. */
@@ -12,16 +13,24 @@ public final class LoadTally {
     /**
      * What has been done to one stream.
      *
+     * @param received the records that were handed to the destination, loaded or not
      * @param changes the changes to its tables, as sentences
      * @param variants the variant columns that were added
      * @param finished whether all of it has been stored
      */
     public record Counts(
-            long loaded, long deleted, long rejected, List<String> changes, List<String> variants, boolean finished) {
-        public static final Counts NONE = new Counts(0, 0, 0, List.of(), List.of(), false);
+            long received,
+            long loaded,
+            long deleted,
+            long rejected,
+            List<String> changes,
+            List<String> variants,
+            boolean finished) {
+        public static final Counts NONE = new Counts(0, 0, 0, 0, List.of(), List.of(), false);
 
         Counts plus(Counts more) {
             return new Counts(
+                    received + more.received,
                     loaded + more.loaded,
                     deleted + more.deleted,
                     rejected + more.rejected,
@@ -47,23 +56,23 @@ public final class LoadTally {
 
     /** The count is negative for records that were received and then kept out. */
     public void loaded(String stream, long records, boolean finished) {
-        add(stream, new Counts(records, 0, 0, List.of(), List.of(), finished));
+        add(stream, new Counts(Math.max(0, records), records, 0, 0, List.of(), List.of(), finished));
     }
 
     public void deleted(String stream, long rows) {
-        add(stream, new Counts(0, rows, 0, List.of(), List.of(), false));
+        add(stream, new Counts(0, 0, rows, 0, List.of(), List.of(), false));
     }
 
     public void rejected(String stream) {
-        add(stream, new Counts(0, 0, 1, List.of(), List.of(), false));
+        add(stream, new Counts(0, 0, 0, 1, List.of(), List.of(), false));
     }
 
     public void changed(String stream, String sentence) {
-        add(stream, new Counts(0, 0, 0, List.of(sentence), List.of(), false));
+        add(stream, new Counts(0, 0, 0, 0, List.of(sentence), List.of(), false));
     }
 
     public void variant(String stream, String column) {
-        add(stream, new Counts(0, 0, 0, List.of(), List.of(column), false));
+        add(stream, new Counts(0, 0, 0, 0, List.of(), List.of(column), false));
     }
 
     /** A frozen contract is about to fail the load, because of this stream. */
@@ -78,6 +87,15 @@ public final class LoadTally {
     public synchronized void commit() {
         pending.forEach((stream, counts) -> committed.merge(stream, counts, Counts::plus));
         pending.clear();
+    }
+
+    /**
+     * Forgets what has been committed of some streams.
+     *
+     * @hidden
+     */
+    public synchronized void forget(Predicate<String> streams) {
+        committed.keySet().removeIf(streams);
     }
 
     /** Forgets what a failed load did after its last commit. */
