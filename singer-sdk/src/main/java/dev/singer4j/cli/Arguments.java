@@ -6,9 +6,17 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** A parsed command line. */
+/**
+ * A parsed command line.
+ *
+ * @hidden
+ */
 public final class Arguments {
-    /** The flags are wrong, which exits with 2. */
+    /**
+     * The flags are wrong, which exits with 2.
+     *
+     * @hidden
+     */
     public static final class UsageException extends RuntimeException {
         public UsageException(String message) {
             super(message);

@@ -9,15 +9,24 @@ import java.util.stream.Stream;
  * An executable whose first word picks a command.
  *
  * @param failureCode the exit code when a command throws
+ * @hidden
  */
 public record Commands(String name, String description, int failureCode, List<Command> commands) {
 
-    /** Does a command's work, and returns the exit code. */
+    /**
+     * Does a command's work, and returns the exit code.
+     *
+     * @hidden
+     */
     public interface Action {
         int run(Arguments arguments, Console console, Log log);
     }
 
-    /** {@code operands} names what may follow the flags, and is empty if nothing may. */
+    /**
+     * {@code operands} names what may follow the flags, and is empty if nothing may.
+     *
+     * @hidden
+     */
     public record Command(String name, String operands, String description, List<Flag> flags, Action action) {}
 
     /** Runs once, and returns the exit code. */

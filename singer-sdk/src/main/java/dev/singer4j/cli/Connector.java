@@ -23,6 +23,11 @@ public abstract class Connector {
     private final String description;
     private final List<Setting<?>> settings;
 
+    /**
+     * Joins a connector's own settings with those of its kind.
+     *
+     * @hidden
+     */
     protected Connector(String name, String description, List<Setting<?>> own, List<Setting<?>> shared) {
         this.name = name;
         this.description = description;
@@ -32,18 +37,28 @@ public abstract class Connector {
         this.settings = List.copyOf(byKey.values());
     }
 
+    /** The executable's name, which also starts the names of its environment variables. */
     public final String name() {
         return name;
     }
 
+    /** Its own settings, and those of every tap or target. */
     public final List<Setting<?>> settings() {
         return settings;
     }
 
-    /** The flags beyond those that every executable has. */
+    /**
+     * The flags beyond those that every executable has.
+     *
+     * @hidden
+     */
     protected abstract List<Flag> flags();
 
-    /** The capabilities that {@code --about} lists, in Meltano's words. */
+    /**
+     * The capabilities that {@code --about} lists, in Meltano's words.
+     *
+     * @hidden
+     */
     protected abstract List<String> capabilities();
 
     /** Whether <code>${NAME}</code> in a setting stands for that environment variable. */
@@ -51,6 +66,11 @@ public abstract class Connector {
         return false;
     }
 
+    /**
+     * Does the work, unless a shared flag such as {@code --help} has answered.
+     *
+     * @hidden
+     */
     protected abstract void execute(Invocation invocation);
 
     /** Runs as this process's main program, and exits. */

@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param names its spellings, the main one first
  * @param label what its value is called, or empty if it takes none. In brackets, the value is optional.
+ * @hidden
  */
 public record Flag(List<String> names, String label, String description) {
     public Flag(String name, String label, String description) {

@@ -4,7 +4,11 @@ import dev.singer4j.config.Config;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a connector from the command line. */
+/**
+ * One run of a connector from the command line.
+ *
+ * @hidden
+ */
 public final class Invocation {
     private final Arguments arguments;
     private final Console console;

@@ -64,6 +64,7 @@ public final class Log {
         }
     }
 
+    /** Each line carries the name. A terminal gets progress in place of {@code METRIC} lines. */
     public Log(String name, PrintStream err, boolean terminal) {
         this(name, new Output(err, terminal), true);
     }
@@ -74,12 +75,20 @@ public final class Log {
         this.own = own;
     }
 
-    /** The log of a connector that runs inside this program. It shares the secrets and the level. */
+    /**
+     * The log of a connector that runs inside this program. It shares the secrets and the level.
+     *
+     * @hidden
+     */
     public Log of(String connector) {
         return new Log(connector, output, false);
     }
 
-    /** Takes the progress off the terminal, before something else is printed there. */
+    /**
+     * Takes the progress off the terminal, before something else is printed there.
+     *
+     * @hidden
+     */
     public void endProgress() {
         output.print("", false);
     }
@@ -103,7 +112,11 @@ public final class Log {
         }
     }
 
-    /** How a secret may appear in output: plain, in a URL, or in JSON. */
+    /**
+     * How a secret may appear in output: plain, in a URL, or in JSON.
+     *
+     * @hidden
+     */
     public static List<String> spellings(String secret) {
         String quoted = Json.text(StringNode.valueOf(secret));
         return List.of(secret.strip(), URLEncoder.encode(secret, UTF_8), quoted.substring(1, quoted.length() - 1));
@@ -118,6 +131,7 @@ public final class Log {
         return masked;
     }
 
+    /** Written only with {@code --debug}, or at that log level. */
     public void debug(String message) {
         write(Level.DEBUG, message);
     }
@@ -130,11 +144,16 @@ public final class Log {
         write(Level.WARNING, message);
     }
 
+    /** Only writes a line. To fail the run, throw a {@link SingerException}. */
     public void error(String message) {
         write(Level.ERROR, message);
     }
 
-    /** A failure as one masked sentence. */
+    /**
+     * A failure as one masked sentence.
+     *
+     * @hidden
+     */
     public String describe(Throwable failure) {
         if (failure instanceof SingerException) {
             return mask(String.valueOf(failure.getMessage()));
@@ -146,7 +165,11 @@ public final class Log {
         return mask("Failed unexpectedly with " + failure + "; --debug shows where.");
     }
 
-    /** Written only at the debug level. */
+    /**
+     * Written only at the debug level.
+     *
+     * @hidden
+     */
     public void stackTrace(Throwable failure) {
         if (output.threshold == Level.DEBUG) {
             StringWriter trace = new StringWriter();

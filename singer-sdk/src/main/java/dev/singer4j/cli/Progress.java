@@ -8,9 +8,17 @@ import java.util.Map;
 import java.util.StringJoiner;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Counts a run's records, and reports them as progress on a terminal or as METRIC lines. Used from one thread. */
+/**
+ * Counts a run's records, and reports them as progress on a terminal or as METRIC lines. Used from one thread.
+ *
+ * @hidden
+ */
 public final class Progress {
-    /** The records of one stream. */
+    /**
+     * The records of one stream.
+     *
+     * @hidden
+     */
     public final class Counter {
         private long count;
         private long reported;

@@ -12,7 +12,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Gathers settings from the arguments of {@code --config}. */
+/**
+ * Gathers settings from the arguments of {@code --config}.
+ *
+ * @hidden
+ */
 public final class ConfigSources {
     private static final String ENVIRONMENT = "ENV";
 

@@ -26,6 +26,7 @@ public final class JsonFiles {
                 : parse(bytes, file, role);
     }
 
+    /** As {@link #read}, for a file that must hold an object. */
     public static ObjectNode readObject(Path file, String role) {
         if (read(file, role) instanceof ObjectNode object) {
             return object;
@@ -33,7 +34,11 @@ public final class JsonFiles {
         throw new ConfigException("The " + role + " file " + file + " must hold a JSON object.");
     }
 
-    /** Reads the file that a user named. JSON in place of a name is refused without being shown, since it may hold a secret. */
+    /**
+     * Reads the file that a user named. JSON in place of a name is refused without being shown, since it may hold a secret.
+     *
+     * @hidden
+     */
     public static ObjectNode readSettings(String name, String role) {
         if (name.stripLeading().startsWith("{")) {
             throw new ConfigException("The " + role + " must be the name of a JSON or YAML file, not the JSON itself.");
@@ -41,6 +46,11 @@ public final class JsonFiles {
         return readObject(Path.of(name), role);
     }
 
+    /**
+     * A whole file, unless it is too large.
+     *
+     * @hidden
+     */
     public static byte[] bytes(Path file, String role) {
         try (InputStream in = Files.newInputStream(file)) {
             return BoundedInput.read(in, MAX_BYTES)
@@ -51,6 +61,11 @@ public final class JsonFiles {
         }
     }
 
+    /**
+     * Parses a file's bytes. An error never quotes them.
+     *
+     * @hidden
+     */
     public static JsonNode parse(byte[] bytes, Path file, String role) {
         if (bytes.length == 0) {
             throw new ConfigException(

@@ -16,7 +16,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Finds the secrets in settings that have no declaration here, such as those of another project's connector. */
+/**
+ * Finds the secrets in settings that have no declaration here, such as those of another project's connector.
+ *
+ * @hidden
+ */
 public final class Secrets {
     private static final Pattern SECRET_KEY = Pattern.compile(
             "(.*_)?(password|passwd|pwd|pass|passphrase|secret|token|apikey|credentials?|authorization|cookie|auth"

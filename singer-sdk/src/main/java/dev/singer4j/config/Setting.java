@@ -58,14 +58,17 @@ public final class Setting<T> {
         return of(key, type, description, (value, path, problems) -> parser.apply(value));
     }
 
+    /** A text. A whole number is taken for its digits. */
     public static Setting<String> text(String key, String description) {
         return json(key, "string", description, Values::text);
     }
 
+    /** True or false, also as words such as {@code yes} and {@code off}. */
     public static Setting<Boolean> flag(String key, String description) {
         return json(key, "boolean", description, Values::flag);
     }
 
+    /** A whole number between inclusive bounds, quoted or not. */
     public static Setting<Integer> integer(String key, String description, int min, int max) {
         Setting<Integer> setting = json(key, "integer", description, value -> Values.integer(value, min, max));
         setting.schema.put("minimum", min).put("maximum", max);
@@ -170,6 +173,7 @@ public final class Setting<T> {
                         : List.of("false", "").contains(value.asString()));
     }
 
+    /** Refuses a config that lacks the setting. */
     public Setting<T> required() {
         return with(new Traits(traits.aliases(), true, traits.secret(), traits.fallback()));
     }
@@ -201,7 +205,11 @@ public final class Setting<T> {
                 key, schema, (value, path, problems) -> parser.parse(expansion.apply(value), path, problems), traits);
     }
 
-    /** Leaves a group's members out of the printed tables, where they stand under another key already. */
+    /**
+     * Leaves a group's members out of the printed tables, where they stand under another key already.
+     *
+     * @hidden
+     */
     public Setting<T> withoutMembersListed() {
         return new Setting<>(key, schema.deepCopy().put("x-unlisted", true), parser, traits);
     }
@@ -214,7 +222,11 @@ public final class Setting<T> {
         return key;
     }
 
-    /** The JSON Schema of an object that holds these settings. */
+    /**
+     * The JSON Schema of an object that holds these settings.
+     *
+     * @hidden
+     */
     public static ObjectNode schemaOf(List<Setting<?>> settings) {
         ObjectNode schema = Json.object().put("type", "object");
         ObjectNode properties = schema.putObject("properties");

@@ -7,7 +7,11 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Suggests the name that a user probably meant. */
+/**
+ * Suggests the name that a user probably meant.
+ *
+ * @hidden
+ */
 public final class Spelling {
     private Spelling() {}
 

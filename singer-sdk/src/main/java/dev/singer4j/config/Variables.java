@@ -12,7 +12,11 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Fills {@code ${NAME}} in settings from the environment. <code>$${</code> stands for a literal <code>${</code>. */
+/**
+ * Fills {@code ${NAME}} in settings from the environment. <code>$${</code> stands for a literal <code>${</code>.
+ *
+ * @hidden
+ */
 public final class Variables {
     private static final Pattern REFERENCE = Pattern.compile("\\$(\\$\\{)|\\$\\{(\\w+)}");
 

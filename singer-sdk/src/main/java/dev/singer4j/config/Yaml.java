@@ -26,7 +26,11 @@ import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** A YAML file as JSON, with the line of each value. Only what JSON would take for a number is one, so 007 stays text. */
+/**
+ * A YAML file as JSON, with the line of each value. Only what JSON would take for a number is one, so 007 stays text.
+ *
+ * @hidden
+ */
 public final class Yaml {
     /** Aliases can multiply a small file into an enormous one. */
     private static final int MAX_NODES = 1_000_000;

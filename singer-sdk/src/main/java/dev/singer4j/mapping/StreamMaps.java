@@ -29,8 +29,10 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Drops, renames, filters and hashes streams and fields on their way to a sink, in the Meltano SDK's notation. */
 public final class StreamMaps {
+    /** The setting {@code stream_maps}. */
     public static final Setting<ObjectNode> RULES =
             Setting.object("stream_maps", "Drop, rename, filter and hash; see [Stream maps](stream-maps.md).");
+    /** The setting {@code stream_map_config}. */
     public static final Setting<ObjectNode> CONSTANTS = Setting.object(
                     "stream_map_config", "Values for their expressions, such as `hash_key`.")
             .secret();
@@ -40,7 +42,11 @@ public final class StreamMaps {
     private final JsonNode rules;
     private final Map<String, StreamMap> maps = new HashMap<>();
 
-    /** Throws a {@link ConfigException} for any rule that is not supported. */
+    /**
+     * Throws a {@link ConfigException} for any rule that is not supported.
+     *
+     * @hidden
+     */
     public StreamMaps(Config config) {
         rules = config.find(RULES).orElseGet(Json::object);
         rules.forEachEntry((pattern, rule) -> {
@@ -68,26 +74,49 @@ public final class StreamMaps {
         return matching.isEmpty() && rules.has(OTHERS) ? List.of(OTHERS) : matching;
     }
 
+    /**
+     * Whether there is no rule.
+     *
+     * @hidden
+     */
     public boolean isEmpty() {
         return rules.isEmpty();
     }
 
+    /**
+     * Whether a stream is left out altogether.
+     *
+     * @hidden
+     */
     public boolean drops(String stream) {
         return rules.has(stream)
                 ? drops(rules.get(stream))
                 : patterns(stream).stream().map(rules::get).anyMatch(StreamMaps::drops);
     }
 
-    /** Whether the maps drop or overwrite the field, or the top of the dotted path, in a stream. */
+    /**
+     * Whether the maps drop or overwrite the field, or the top of the dotted path, in a stream.
+     *
+     * @hidden
+     */
     public boolean hides(String stream, String field) {
         return chain(stream).stream().anyMatch(map -> map.hides(field) || map.hides(field.replaceFirst("\\..*", "")));
     }
 
+    /**
+     * Whether some of a stream's records may be left out.
+     *
+     * @hidden
+     */
     public boolean filters(String stream) {
         return !chain(stream).stream().allMatch(StreamMap::isComplete);
     }
 
-    /** Whether a record passes the stream's filters. */
+    /**
+     * Whether a record passes the stream's filters.
+     *
+     * @hidden
+     */
     public boolean passes(String stream, ObjectNode record) {
         return !filters(stream)
                 || apply(new RecordMessage(stream, record), chain(stream)).isPresent();
@@ -101,7 +130,11 @@ public final class StreamMaps {
         return mapped;
     }
 
-    /** Refuses a rule for a stream that the tap does not have, which would otherwise do nothing. */
+    /**
+     * Refuses a rule for a stream that the tap does not have, which would otherwise do nothing.
+     *
+     * @hidden
+     */
     public void checkStreams(Collection<String> streams) {
         for (String pattern : rules.propertyNames()) {
             if (!pattern.equals(OTHERS) && streams.stream().noneMatch(stream -> Names.matches(pattern, stream))) {
@@ -124,7 +157,11 @@ public final class StreamMaps {
         return name;
     }
 
-    /** A sink that applies the maps, and hands on what is left. */
+    /**
+     * A sink that applies the maps, and hands on what is left.
+     *
+     * @hidden
+     */
     public MessageSink before(MessageSink sink, Consumer<String> warnings) {
         return rules.isEmpty() ? sink : new Mapping(sink, warnings);
     }

@@ -12,7 +12,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** One run of a tap without a target, for a program that takes the messages itself. The tap reads a few megabytes ahead. */
+/**
+ * One run of a tap without a target, for a program that takes the messages itself. The tap reads a few megabytes ahead.
+ *
+ * @hidden
+ */
 public final class Extraction implements AutoCloseable {
     private final RunningTap running;
 

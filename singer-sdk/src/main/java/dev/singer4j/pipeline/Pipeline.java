@@ -51,6 +51,7 @@ public final class Pipeline {
     Optional<List<String>> refreshed = Optional.empty();
     boolean dryRun;
 
+    /** The state is stored under the name, unless the target's settings give a {@code state_id}. */
     public Pipeline(String name, TapSide tap, TargetSide target) {
         this.name = name;
         this.tap = tap;
@@ -170,12 +171,17 @@ public final class Pipeline {
         return target.state(stateId(), log);
     }
 
+    /** Replaces the state that the next run resumes from. The rows stay as they are. */
     public void setState(JsonNode state) {
         hideSecrets();
         target.setState(stateId(), state, log);
     }
 
-    /** A state without the positions of some streams. Throws if it has none for one of them. */
+    /**
+     * A state without the positions of some streams. Throws if it has none for one of them.
+     *
+     * @hidden
+     */
     public static JsonNode without(JsonNode state, List<String> streams) {
         ObjectNode rest = state instanceof ObjectNode object && !streams.isEmpty() ? object.deepCopy() : Json.object();
         ObjectNode bookmarks = rest.get(Bookmarks.KEY) instanceof ObjectNode object ? object : rest;

@@ -20,6 +20,7 @@ public abstract sealed class TargetSide permits EmbeddedTarget, CommandTarget {
         return new EmbeddedTarget(target, Pipeline.toObject(settings));
     }
 
+    /** Any command. The states that it prints are kept in the store. */
     public static TargetSide of(Command command, StateStore states) {
         return new CommandTarget(command, states);
     }

@@ -16,7 +16,11 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads the records that a BATCH message points to. The files are the tap's, and are left in place. */
+/**
+ * Reads the records that a BATCH message points to. The files are the tap's, and are left in place.
+ *
+ * @hidden
+ */
 public final class BatchFiles {
     private static final int GZIP_FIRST_BYTE = 0x1f;
 

@@ -79,24 +79,35 @@ public final class Json {
 
     private Json() {}
 
+    /** A new, empty object. */
     public static ObjectNode object() {
         return NODES.objectNode();
     }
 
-    /** An empty object that is laid out for about this many fields. */
+    /**
+     * An empty object that is laid out for about this many fields.
+     *
+     * @hidden
+     */
     public static ObjectNode object(int fields) {
         return fields < FieldMap.MAX_SIZE ? new ObjectNode(NODES, new FieldMap(fields)) : object();
     }
 
-    /** An object from parallel arrays, which the caller may not change afterwards. Many objects can share the distinct names. */
+    /**
+     * An object from parallel arrays, which the caller may not change afterwards. Many objects can share the distinct names.
+     *
+     * @hidden
+     */
     public static ObjectNode object(String[] names, JsonNode[] values) {
         return new ObjectNode(NODES, new FieldMap(names, values));
     }
 
+    /** A new, empty array. */
     public static ArrayNode array() {
         return NODES.arrayNode();
     }
 
+    /** A new array of texts. */
     public static ArrayNode array(Collection<String> texts) {
         ArrayNode array = array();
         texts.forEach(array::add);
@@ -123,7 +134,11 @@ public final class Json {
         return readOnly(FACTORY.createParser(ObjectReadContext.empty(), bytes));
     }
 
-    /** Parses a file that a person wrote: comments and trailing commas are allowed, repeated keys are not. */
+    /**
+     * Parses a file that a person wrote: comments and trailing commas are allowed, repeated keys are not.
+     *
+     * @hidden
+     */
     public static JsonNode parseDocument(byte[] bytes) {
         JsonFactory lenient = FACTORY.rebuild()
                 .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -132,17 +147,29 @@ public final class Json {
         return readOnly(lenient.createParser(ObjectReadContext.empty(), bytes));
     }
 
-    /** A parser over a sequence of values, for use with {@link #read}. */
+    /**
+     * A parser over a sequence of values, for use with {@link #read}.
+     *
+     * @hidden
+     */
     public static JsonParser parser(InputStream in) {
         return FACTORY.createParser(ObjectReadContext.empty(), in);
     }
 
-    /** A parser over a sequence of values, for use with {@link #read}. */
+    /**
+     * A parser over a sequence of values, for use with {@link #read}.
+     *
+     * @hidden
+     */
     public static JsonParser parser(Reader in) {
         return FACTORY.createParser(ObjectReadContext.empty(), in);
     }
 
-    /** Reads a parser's one value, and closes it. */
+    /**
+     * Reads a parser's one value, and closes it.
+     *
+     * @hidden
+     */
     public static JsonNode readOnly(JsonParser parser) {
         try (parser) {
             parser.nextToken();
@@ -154,7 +181,11 @@ public final class Json {
         }
     }
 
-    /** Reads the value that starts at the parser's current token. */
+    /**
+     * Reads the value that starts at the parser's current token.
+     *
+     * @hidden
+     */
     public static JsonNode read(JsonParser parser) {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.START_OBJECT) {
@@ -214,7 +245,11 @@ public final class Json {
         };
     }
 
-    /** Changes {@code base} to hold the values of {@code later}, merging objects at every depth. */
+    /**
+     * Changes {@code base} to hold the values of {@code later}, merging objects at every depth.
+     *
+     * @hidden
+     */
     public static ObjectNode overlay(ObjectNode base, ObjectNode later) {
         later.forEachEntry((key, value) -> base.set(
                 key,
@@ -224,7 +259,11 @@ public final class Json {
         return base;
     }
 
-    /** Roughly the bytes of memory that a tree takes. */
+    /**
+     * Roughly the bytes of memory that a tree takes.
+     *
+     * @hidden
+     */
     public static long weigh(JsonNode value) {
         long bytes =
                 48L + (value instanceof StringNode text ? text.stringValue().length() : 0);
@@ -254,7 +293,11 @@ public final class Json {
         return bytes(value, FACTORY);
     }
 
-    /** As {@link #text}, but with NaN and the infinities bare, so that {@link #parse} gives the same value back. */
+    /**
+     * As {@link #text}, but with NaN and the infinities bare, so that {@link #parse} gives the same value back.
+     *
+     * @hidden
+     */
     public static String exactText(JsonNode value) {
         return new String(bytes(value, SINGER_FACTORY), UTF_8);
     }
@@ -307,7 +350,11 @@ public final class Json {
         }
     }
 
-    /** Says why parsing failed without quoting the input, which may hold a secret. */
+    /**
+     * Says why parsing failed without quoting the input, which may hold a secret.
+     *
+     * @hidden
+     */
     public static String describe(RuntimeException failure) {
         String detail = String.valueOf(failure.getMessage());
         if (detail.startsWith("Number exponent")) {

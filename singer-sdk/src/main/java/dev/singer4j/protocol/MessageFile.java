@@ -9,7 +9,11 @@ import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Messages that wait on disk, in a file that no other process can open and that vanishes with this one. */
+/**
+ * Messages that wait on disk, in a file that no other process can open and that vanishes with this one.
+ *
+ * @hidden
+ */
 public final class MessageFile implements MessageSink, AutoCloseable {
     private @Nullable FileChannel file;
     private @Nullable MessageWriter writer;

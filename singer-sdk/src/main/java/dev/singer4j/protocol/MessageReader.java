@@ -25,9 +25,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads messages from lines of UTF-8. Background threads read and parse a bounded distance ahead; messages and faults
  * still come out in input order.
+ *
+ * @hidden
  */
 public final class MessageReader implements MessageSource, AutoCloseable {
-    /** How records are held. Either way they are checked, and offer both forms. */
+    /**
+     * How records are held. Either way they are checked, and offer both forms.
+     *
+     * @hidden
+     */
     public enum Records {
         /** As trees, for a reader that looks at the values. */
         PARSED,

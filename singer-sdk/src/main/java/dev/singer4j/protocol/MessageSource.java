@@ -3,7 +3,11 @@ package dev.singer4j.protocol;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Where a target's messages come from. */
+/**
+ * Where a target's messages come from.
+ *
+ * @hidden
+ */
 public interface MessageSource {
     /** Waits for the next message, and returns null at the end of input. */
     @Nullable

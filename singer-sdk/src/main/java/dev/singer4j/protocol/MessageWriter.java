@@ -10,7 +10,11 @@ import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Writes messages as lines. Output is buffered, always in whole lines, and flushed after anything but a record. */
+/**
+ * Writes messages as lines. Output is buffered, always in whole lines, and flushed after anything but a record.
+ *
+ * @hidden
+ */
 public final class MessageWriter implements MessageSink {
     private static final int BUFFER_BYTES = 60 * 1024;
 

@@ -25,12 +25,14 @@ public final class RecordData {
         this.fieldNames = fieldNames;
     }
 
+    /** Wraps a tree, without copying it. */
     public static RecordData of(ObjectNode tree) {
         RecordData data = new RecordData(NO_BYTES, 0, 0, List.of());
         data.tree = tree;
         return data;
     }
 
+    /** The fields, parsed when they are first asked for. They must not be changed. */
     public ObjectNode tree() {
         if (tree == null) {
             tree = (ObjectNode)

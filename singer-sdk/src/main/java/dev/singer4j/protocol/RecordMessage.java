@@ -17,6 +17,7 @@ public record RecordMessage(
         this(stream, RecordData.of(record), OptionalLong.empty(), Optional.empty(), 0);
     }
 
+    /** As {@link RecordData#tree}. */
     public ObjectNode record() {
         return data.tree();
     }

@@ -8,5 +8,6 @@ import tools.jackson.databind.JsonNode;
  *
  * @param finished the streams that have been read completely
  * @param end whether this is the last message of a good run
+ * @hidden
  */
 public record StateMessage(JsonNode value, List<String> finished, boolean end) implements Message {}

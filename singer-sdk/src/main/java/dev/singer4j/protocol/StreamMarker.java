@@ -16,7 +16,11 @@ import tools.jackson.databind.node.ObjectNode;
 public record StreamMarker(
         Optional<String> tap, boolean snapshot, Optional<String> from, Optional<String> bookmark, ObjectNode hints) {
 
-    /** The key, among the hints and in a state, that names a shard as {@code I/N}. */
+    /**
+     * The key, among the hints and in a state, that names a shard as {@code I/N}.
+     *
+     * @hidden
+     */
     public static final String SHARD = "shard";
 
     /** The share of the stream that these records are, unless they are all of it. */

@@ -11,6 +11,8 @@ import tools.jackson.databind.JsonNode;
 /**
  * A hash of what a value says: field order, null fields and the spelling of numbers make no difference. It is stored in
  * states and tables, so it must never change.
+ *
+ * @hidden
  */
 public final class ContentHash {
     private static final Hasher64 HASHER = Hashing.komihash5_0();

@@ -20,6 +20,7 @@ import tools.jackson.databind.node.StringNode;
  * @param open whether the schema names no type, so that any value fits
  * @param properties an object's fields, or null if it is declared without any and so is kept whole
  * @param items the type of a list's elements, or null if it is not declared
+ * @hidden
  */
 public record FieldType(
         List<Kind> kinds,

@@ -41,7 +41,11 @@ import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Turns Java records, maps and their contents into JSON, and record classes into the matching types. */
+/**
+ * Turns Java records, maps and their contents into JSON, and record classes into the matching types.
+ *
+ * @hidden
+ */
 public final class JavaValues {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 

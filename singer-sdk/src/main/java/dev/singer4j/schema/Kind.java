@@ -6,7 +6,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** What a JSON value is, told apart as finely as a column needs. */
+/**
+ * What a JSON value is, told apart as finely as a column needs.
+ *
+ * @hidden
+ */
 public enum Kind {
     BOOLEAN("boolean", null),
     INTEGER("integer", null),

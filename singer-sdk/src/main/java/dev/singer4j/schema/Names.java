@@ -3,7 +3,11 @@ package dev.singer4j.schema;
 import java.text.Normalizer;
 import java.util.regex.Pattern;
 
-/** The one spelling rule for fields, tables and columns. */
+/**
+ * The one spelling rule for fields, tables and columns.
+ *
+ * @hidden
+ */
 public final class Names {
     private Names() {}
 

@@ -20,7 +20,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Checks records against every keyword of their JSON Schema. Formats are not checked, and nothing is fetched. */
+/**
+ * Checks records against every keyword of their JSON Schema. Formats are not checked, and nothing is fetched.
+ *
+ * @hidden
+ */
 public final class RecordValidator {
     private static final List<String> SCHEMA_MAPS =
             List.of("properties", "patternProperties", "definitions", "$defs", "dependentSchemas", "dependencies");

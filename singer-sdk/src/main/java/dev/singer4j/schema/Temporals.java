@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads ISO 8601 dates and times as taps spell them: with a space for the T, without seconds, or with a short offset.
  * Each method returns null for other text; that is an everyday case, so the JDK's throwing parsers would be too slow.
+ *
+ * @hidden
  */
 public final class Temporals {
     private static final int DATE_LENGTH = 10;

@@ -120,7 +120,11 @@ public record ColumnType(Family family, int precision, int scale) {
                 "must be boolean, integer, number, decimal, decimal(P,S) with up to 38 digits, text, date, time, timestamp, local_timestamp or json");
     }
 
-    /** The value as this type's Java class, or null if it would not read back equal. */
+    /**
+     * The value as this type's Java class, or null if it would not read back equal.
+     *
+     * @hidden
+     */
     public @Nullable Object read(JsonNode value) {
         // The two commonest cases come first, in a method small enough for the compiler to inline.
         if (family == Family.TEXT) {
@@ -157,7 +161,11 @@ public record ColumnType(Family family, int precision, int scale) {
         };
     }
 
-    /** As {@link #read}, for a type that the user chose: 7 and "7" then count as the same, but "007" does not. */
+    /**
+     * As {@link #read}, for a type that the user chose: 7 and "7" then count as the same, but "007" does not.
+     *
+     * @hidden
+     */
     public @Nullable Object readChosen(JsonNode value) {
         Object direct = read(value);
         if (direct != null || value.isContainer()) {

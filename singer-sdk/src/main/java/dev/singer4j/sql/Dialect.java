@@ -7,6 +7,7 @@ import java.util.Optional;
 
 /** Everything that is particular to one database. An instance serves one load or one look at the stored state. */
 public interface Dialect extends AutoCloseable {
+    /** The database's limits, which the engine keeps to. */
     Capabilities capabilities();
 
     /** Names the destination in messages, without any secret. */
@@ -21,8 +22,10 @@ public interface Dialect extends AutoCloseable {
     /** Empty if the destination does not exist. It must not be created. */
     Optional<Connection> connectForReading() throws SQLException;
 
+    /** The SQL type of such a column, and how its values are prepared for the loader. */
     TypeMapping mapping(ColumnType type);
 
+    /** Writes rows in bulk, within the transaction of the connection from {@link #connectForLoad}. */
     BulkLoader loader(Connection connection) throws SQLException;
 
     /** The schema that holds the tables, or the temporary ones. */

@@ -46,6 +46,7 @@ public final class Encodings {
                 : null;
     }
 
+    /** The number at this scale, unless it has more digits than fit. */
     public static @Nullable BigDecimal toDecimal(BigDecimal number, int precision, int scale) {
         BigDecimal scaled = number.setScale(scale, RoundingMode.DOWN);
         return scaled.compareTo(number) == 0 && scaled.precision() <= precision ? scaled : null;

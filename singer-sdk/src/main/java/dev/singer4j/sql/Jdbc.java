@@ -17,6 +17,7 @@ public final class Jdbc {
         return query(connection, sql, row -> row.getString(1), parameters);
     }
 
+    /** Runs a statement that has no parameters, and ignores its result. */
     public static void execute(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);

@@ -9,6 +9,7 @@ public record SqlTable(String name, boolean temporary, List<SqlColumn> columns) 
     /** A column's name, unquoted, and its type. */
     public record SqlColumn(String name, ColumnType type) {}
 
+    /** A name in double quotes, so that it stays a name whatever it holds. */
     public static String quote(String identifier) {
         return '"' + identifier.replace("\"", "\"\"") + '"';
     }

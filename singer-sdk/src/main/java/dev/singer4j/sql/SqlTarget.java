@@ -22,6 +22,7 @@ public abstract class SqlTarget extends Target {
     private static final Flag REPLAY =
             new Flag("--replay-rejects", "", "Load the records in _singer_rejects under the present settings.");
 
+    /** The settings of every load, such as {@code load_method}, are added to these. */
     protected SqlTarget(String name, String description, List<Setting<?>> settings) {
         super(name, description, LoadSettings.after(settings));
     }
@@ -66,11 +67,13 @@ public abstract class SqlTarget extends Target {
         return true;
     }
 
+    /** @hidden */
     @Override
     protected final List<Flag> flags() {
         return Stream.concat(super.flags().stream(), Stream.of(REPLAY)).toList();
     }
 
+    /** @hidden */
     @Override
     protected final List<String> capabilities() {
         return Stream.concat(
@@ -79,6 +82,7 @@ public abstract class SqlTarget extends Target {
                 .toList();
     }
 
+    /** @hidden */
     @Override
     protected final void execute(Invocation invocation) {
         if (!invocation.arguments().has(REPLAY)) {

@@ -21,7 +21,11 @@ public record CursorRule(
         Optional<CursorValue> earliest,
         Optional<CursorValue> end) {
 
-    /** The order in which a source promises its records. */
+    /**
+     * The order in which a source promises its records.
+     *
+     * @hidden
+     */
     public enum Order {
         ANY,
         ASCENDING,

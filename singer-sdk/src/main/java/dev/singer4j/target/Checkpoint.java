@@ -30,6 +30,7 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
     private static final String STATE_KEYS = "state_keys";
     private static final List<String> SHARED_KEYS = List.of(Bookmarks.KEY, "currently_syncing");
 
+    /** The checkpoint of a destination that has stored none. */
     public static Checkpoint empty() {
         return new Checkpoint(Json.object(), Json.object());
     }
@@ -88,7 +89,11 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Whether the last load of a stream asked for it to be read whole next time, other than for its load method. */
+    /**
+     * Whether the last load of a stream asked for it to be read whole next time, other than for its load method.
+     *
+     * @hidden
+     */
     public boolean needsWholeRead(String stream) {
         return streams.path(stream).has(WHOLE);
     }
@@ -103,7 +108,11 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
                         .anyMatch(entry -> entry.path(BOOKMARK).stringValue("").equals(key));
     }
 
-    /** How a stream was last loaded. */
+    /**
+     * How a stream was last loaded.
+     *
+     * @hidden
+     */
     public Optional<LoadMethod> methodOf(String stream) {
         return streams.path(stream)
                 .path(METHOD)
@@ -111,7 +120,11 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
                 .map(word -> LoadMethod.valueOf(word.toUpperCase(Locale.ROOT)));
     }
 
-    /** This checkpoint without the positions of some streams, so that a tap which resumes from it reads them whole. */
+    /**
+     * This checkpoint without the positions of some streams, so that a tap which resumes from it reads them whole.
+     *
+     * @hidden
+     */
     public Checkpoint without(Predicate<String> forget) {
         if (!(state.deepCopy() instanceof ObjectNode rest)) {
             return streams.propertyNames().stream().anyMatch(forget) ? new Checkpoint(Json.object(), streams) : this;

@@ -6,7 +6,11 @@ import dev.singer4j.schema.ContentHash;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 
-/** Turns a name from the source into the start of a file's name. */
+/**
+ * Turns a name from the source into the start of a file's name.
+ *
+ * @hidden
+ */
 public final class FileStem {
     private static final Pattern UNSAFE = Pattern.compile("^\\.|[\\p{Cc}\\p{Cs}/\\\\%]");
 

@@ -14,10 +14,19 @@ public enum LoadMethod {
     /** Each change to a key's record is a new version. */
     SCD2;
 
-    /** Meltano's words for the same methods. */
+    /**
+     * Meltano's words for the same methods.
+     *
+     * @hidden
+     */
     public static final Map<String, LoadMethod> SYNONYMS =
             Map.of("upsert", MERGE, "append-only", APPEND, "overwrite", REPLACE);
 
+    /**
+     * Its name in settings.
+     *
+     * @hidden
+     */
     public String word() {
         return name().toLowerCase(Locale.ROOT);
     }

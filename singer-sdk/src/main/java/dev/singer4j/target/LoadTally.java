@@ -17,6 +17,7 @@ public final class LoadTally {
      * @param changes the changes to its tables, as sentences
      * @param variants the variant columns that were added
      * @param finished whether all of it has been stored
+     * @hidden
      */
     public record Counts(
             long received,
@@ -59,31 +60,49 @@ public final class LoadTally {
         add(stream, new Counts(Math.max(0, records), records, 0, 0, List.of(), List.of(), finished));
     }
 
+    /** Counts rows that were removed, or marked as deleted. */
     public void deleted(String stream, long rows) {
         add(stream, new Counts(0, 0, rows, 0, List.of(), List.of(), false));
     }
 
+    /** Counts a record that was set aside, in whole or in part. */
     public void rejected(String stream) {
         add(stream, new Counts(0, 0, 0, 1, List.of(), List.of(), false));
     }
 
+    /** Notes a change to the stream's tables, for the run's report. */
     public void changed(String stream, String sentence) {
         add(stream, new Counts(0, 0, 0, 0, List.of(sentence), List.of(), false));
     }
 
+    /** Notes a column that was added for values of another type. */
     public void variant(String stream, String column) {
         add(stream, new Counts(0, 0, 0, 0, List.of(), List.of(column), false));
     }
 
-    /** A frozen contract is about to fail the load, because of this stream. */
+    /**
+     * A frozen contract is about to fail the load, because of this stream.
+     *
+     * @hidden
+     */
     public synchronized void frozen(String stream) {
         frozen = Optional.of(stream);
     }
 
+    /**
+     * The stream whose frozen contract failed the load.
+     *
+     * @hidden
+     */
     public synchronized Optional<String> frozen() {
         return frozen;
     }
 
+    /**
+     * Makes the counts so far readable.
+     *
+     * @hidden
+     */
     public synchronized void commit() {
         pending.forEach((stream, counts) -> committed.merge(stream, counts, Counts::plus));
         pending.clear();
@@ -98,12 +117,21 @@ public final class LoadTally {
         committed.keySet().removeIf(streams);
     }
 
-    /** Forgets what a failed load did after its last commit. */
+    /**
+     * Forgets what a failed load did after its last commit.
+     *
+     * @hidden
+     */
     public synchronized void rollBack() {
         pending.clear();
         frozen = Optional.empty();
     }
 
+    /**
+     * The counts of each stream, as of the last commit.
+     *
+     * @hidden
+     */
     public synchronized Map<String, Counts> committed() {
         return new LinkedHashMap<>(committed);
     }

@@ -42,6 +42,7 @@ public final class LockFile implements AutoCloseable {
         }
     }
 
+    /** Takes the lock, unless a process has it, be it this one. {@link TargetContext#awaitLock} waits for it. */
     public boolean tryLock() {
         if (!HELD.add(file)) {
             return false;

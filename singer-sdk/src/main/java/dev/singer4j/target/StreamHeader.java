@@ -12,6 +12,7 @@ import java.util.Optional;
  */
 public record StreamHeader(String name, Optional<SchemaMessage> schema) {
 
+    /** Present if the tap, or a runner on its behalf, promises to mark the end of a good run. */
     public Optional<StreamMarker> marker() {
         return schema.flatMap(SchemaMessage::marker);
     }
@@ -31,7 +32,11 @@ public record StreamHeader(String name, Optional<SchemaMessage> schema) {
         return marker().flatMap(StreamMarker::from).isPresent();
     }
 
-    /** The refusal for a stream whose rows came from another of our taps. */
+    /**
+     * The refusal for a stream whose rows came from another of our taps.
+     *
+     * @hidden
+     */
     public static ConfigException sharedByTwoTaps(String stream, String owner, String tap) {
         return new ConfigException("The rows of '" + stream + "' came from " + owner + ", so " + tap
                 + " cannot load them too; give the stream another name, or use another destination.");

@@ -6,6 +6,7 @@ import dev.singer4j.protocol.SchemaMessage;
 
 /** Takes one stream's records for a {@link Destination}. */
 public interface StreamSink {
+    /** Takes a record, which must stay invisible until {@link Destination#commit}. */
     void write(RecordMessage record);
 
     /**
@@ -20,6 +21,7 @@ public interface StreamSink {
     /** Whether earlier runs left rows of this stream. */
     boolean hasRows();
 
+    /** How this run's records meet the stored rows. The SDK guards appended streams against repeats. */
     default LoadMethod method() {
         return LoadMethod.APPEND;
     }

@@ -31,6 +31,7 @@ public abstract class Target extends Connector {
     private static final Flag PRINT_STATE = new Flag("--print-state", "", "Print the state to resume from, or {}.");
     private static final Duration ROLLBACK_GRACE = Duration.ofSeconds(10);
 
+    /** The name is the executable's. The settings of every target, such as {@code state_id}, are added to these. */
     protected Target(String name, String description, List<Setting<?>> settings) {
         super(name, description, settings, TargetSettings.ALL);
     }
@@ -44,7 +45,11 @@ public abstract class Target extends Connector {
      */
     public abstract JsonNode storedState(TargetContext context);
 
-    /** Replaces the stored state. The rows stay as they are. */
+    /**
+     * Replaces the stored state. The rows stay as they are.
+     *
+     * @hidden
+     */
     public final void storeState(TargetContext context, JsonNode state) {
         try (Destination destination = open(context)) {
             reportingFailure(
@@ -68,16 +73,19 @@ public abstract class Target extends Connector {
         return false;
     }
 
+    /** @hidden */
     @Override
     protected List<Flag> flags() {
         return List.of(INPUT, PRINT_STATE);
     }
 
+    /** @hidden */
     @Override
     protected List<String> capabilities() {
         return List.of("about", "validate-records", "batch");
     }
 
+    /** @hidden */
     @Override
     protected void execute(Invocation invocation) {
         TargetContext context = new TargetContext(invocation.config(), invocation.log(), Clock.systemUTC());
@@ -105,6 +113,8 @@ public abstract class Target extends Connector {
     /**
      * Loads messages until the source ends. Each state is handed on once it has been committed. On a failure it rolls back
      * to the last commit, and throws.
+     *
+     * @hidden
      */
     public final void load(TargetContext context, MessageSource source, Consumer<JsonNode> committedStates) {
         Message first = source.next();
@@ -130,7 +140,11 @@ public abstract class Target extends Connector {
         }
     }
 
-    /** Runs work on a destination, and tells the destination if it fails. */
+    /**
+     * Runs work on a destination, and tells the destination if it fails.
+     *
+     * @hidden
+     */
     protected static void reportingFailure(Destination destination, TargetContext context, Runnable work) {
         try {
             work.run();

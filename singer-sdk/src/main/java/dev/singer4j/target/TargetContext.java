@@ -29,6 +29,7 @@ public record TargetContext(
         Predicate<String> refreshed,
         boolean impliedStateId) {
 
+    /** The context of an ordinary load, which is neither a dry run nor a refresh. */
     public TargetContext(Config config, Log log, Clock clock) {
         this(config, log, clock, new LoadTally(), false, stream -> false, false);
     }
@@ -38,14 +39,17 @@ public record TargetContext(
         return dryRun && !Files.exists(file) ? new PrivateFolder().resolve(String.valueOf(file.getFileName())) : file;
     }
 
+    /** As {@link Config#get}. */
     public <T> T get(Setting<T> setting) {
         return config.get(setting);
     }
 
+    /** The name to store the {@link Checkpoint} under. A destination keeps one for each name. */
     public String stateId() {
         return config.get(TargetSettings.STATE_ID);
     }
 
+    /** How long to wait for another load or writer. */
     public Duration lockTimeout() {
         return Duration.ofSeconds(config.get(TargetSettings.LOCK_TIMEOUT));
     }

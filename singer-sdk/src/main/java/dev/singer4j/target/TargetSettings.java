@@ -3,7 +3,11 @@ package dev.singer4j.target;
 import dev.singer4j.config.Setting;
 import java.util.List;
 
-/** The settings of every target. */
+/**
+ * The settings of every target.
+ *
+ * @hidden
+ */
 public final class TargetSettings {
     public static final Setting<String> STATE_ID = Setting.text("state_id", "The name under which the state is stored.")
             .withDefault("default");
