@@ -2,6 +2,7 @@ package dev.singer4j.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.singer4j.ProtocolException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.ContentHash;
 import dev.singer4j.schema.FieldType;
@@ -115,7 +116,10 @@ final class RecordRules {
                             name + violation.replaceAll("/\\d+", ""),
                             place,
                             () -> "In '" + name + "', " + violation + ": " + Json.text(record)));
-        } catch (StackOverflowError e) {
+        } catch (ProtocolException e) {
+            if (!(e.getCause() instanceof StackOverflowError)) {
+                throw e;
+            }
             findings.unfinished(
                     "A pattern or reference in the schema of '" + name + "' recurses too deeply on " + place + ".",
                     Rule.RECORD_SCHEMA);
