@@ -11,8 +11,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DuckDbIT extends DatabaseContract {
     private static final String ROW = schema("id:integer", "id") + "\n" + record("{'id':1,'l':['x']}");
@@ -88,5 +95,37 @@ class DuckDbIT extends DatabaseContract {
         Executables.write(folder.resolve("data.csv"), "a,b\n1,2\n");
         Executables.shell(folder, "target-duckdb -c <(echo '{\"path\": \"data.csv\"}') <input")
                 .failedNaming("data.csv");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'id'", "'id','part'"})
+    void aMergeOfManyBatchesKeepsEachKeysLastRowAndChildren(String keys, @TempDir Path folder) {
+        SqlStore store = open(folder);
+        store.configure("{'keys':[" + keys + "]}");
+        Random random = new Random(1);
+        Map<Integer, Integer> last = new TreeMap<>();
+        for (int run = 0; run < 2; run++) {
+            StringJoiner input = new StringJoiner("\n");
+            for (int n = run * 60_000; n < (run + 1) * 60_000; n++) {
+                int id = random.nextInt(40_000);
+                last.put(id, n);
+                String items = String.join(",", Collections.nCopies(n % 3, "{'tags':[" + n + "]}"));
+                input.add(record("{'id':" + id + ",'part':1,'n':" + n + ",'items':[" + items + "]"
+                        + (n == 100_000 ? ",'late':[1]}" : "}")));
+            }
+            store.load(input.toString());
+        }
+        String link = keys.contains(",") ? "_row_id" : "id";
+        assertThat(store.rows(
+                        "SELECT id || ' ' || n || ' ' || count(value) FILTER (value = n) FROM t LEFT JOIN t__items__tags ON _root_id = t."
+                                + link + " GROUP BY id, n ORDER BY id"))
+                .isEqualTo(last.entrySet().stream()
+                        .map(row -> row.getKey() + " " + row.getValue() + " " + row.getValue() % 3)
+                        .toList());
+        String children =
+                String.valueOf(last.values().stream().mapToInt(n -> n % 3).sum());
+        assertThat(store.value("SELECT count(*) FROM t")).isEqualTo(String.valueOf(last.size()));
+        assertThat(store.value("SELECT count(*) FROM t__items")).isEqualTo(children);
+        assertThat(store.value("SELECT count(*) FROM t__items__tags")).isEqualTo(children);
     }
 }

@@ -12,7 +12,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -39,6 +39,7 @@ final class Database implements AutoCloseable {
     private final boolean dryRun;
     private final Worker worker = new Worker("singer-database");
     private final Map<List<SqlColumn>, SqlTable> stages = new HashMap<>();
+    private List<Runnable> heldBack = new ArrayList<>();
     private int temporaryTables;
     private boolean inTransaction;
 
@@ -132,7 +133,20 @@ final class Database implements AutoCloseable {
         });
     }
 
+    /** Puts off work that nothing but an insert may overtake. */
+    void beforeNextStatement(Runnable work) {
+        heldBack.add(work);
+    }
+
+    void catchUp() {
+        worker.await();
+        List<Runnable> due = heldBack;
+        heldBack = new ArrayList<>();
+        due.forEach(Runnable::run);
+    }
+
     private <T> T flushed(Work<T> work) {
+        catchUp();
         return transacted(() -> {
             loader.flush();
             return work.run();
@@ -218,10 +232,21 @@ final class Database implements AutoCloseable {
             stage = temporaryTable(columns);
             stages.put(columns, stage);
         } else {
-            execute(dialect.capabilities().truncate() + " " + name(stage));
+            empty(stage);
         }
         insert(stage, rows);
         return name(stage);
+    }
+
+    void empty(SqlTable stage) {
+        execute(dialect.capabilities().truncate() + " " + name(stage));
+    }
+
+    /** Copies a table's columns from a stage {@code s}, with any further clauses. */
+    void insertFrom(SqlTable table, String stage, String clauses) {
+        String columns = SqlTable.quote(table.columnNames());
+        execute("INSERT INTO " + name(table) + " (" + columns + ") SELECT " + columns + " FROM " + stage + " s"
+                + clauses);
     }
 
     void insert(SqlTable table, List<Object[]> rows) {
@@ -249,34 +274,31 @@ final class Database implements AutoCloseable {
     }
 
     private void upsertThroughStage(SqlTable table, List<String> keys, List<Object[]> rows) {
-        if (!dialect.capabilities().usesIndexes()
-                && columnsOf(table.name()).size() == table.columns().size()) {
-            // Where no row has to be kept, a column store is far quicker at this than at an update.
-            int[] places = keys.stream().mapToInt(table.columnNames()::indexOf).toArray();
-            List<Object[]> keyRows = rows.stream()
-                    .map(row ->
-                            Arrays.stream(places).mapToObj(place -> row[place]).toArray())
-                    .toList();
-            execute("DELETE FROM " + name(table) + " WHERE "
-                    + within(
-                            keys,
-                            stage(
-                                    Arrays.stream(places)
-                                            .mapToObj(table.columns()::get)
-                                            .toList(),
-                                    keyRows)));
-            insert(table, rows);
-            return;
-        }
-        String stage = stage(table.columns(), rows);
-        String columns = SqlTable.quote(table.columnNames());
-        String insert = "INSERT INTO " + name(table) + " (" + columns + ") SELECT " + columns + " FROM " + stage + " s";
+        upsertFrom(table, keys, stage(table.columns(), rows));
+    }
+
+    /** As {@link #upsert}, with the rows of a stage. */
+    void upsertFrom(SqlTable table, List<String> keys, String stage) {
         if (dialect.capabilities().usesIndexes()) {
-            execute(insert + " WHERE true" + table.onConflict(keys));
-        } else if (update(table.name(), stage, keys, table.columnNames(), "") < rows.size()) {
-            execute(insert + " WHERE NOT EXISTS (SELECT 1 FROM " + name(table) + " t WHERE " + equal("t", "s", keys)
-                    + ")");
+            insertFrom(table, stage, " WHERE true" + table.onConflict(keys));
+        } else if (columnsOf(table.name()).size() == table.columns().size()) {
+            // Where no row has to be kept, a column store is far quicker at this than at an update.
+            execute("DELETE FROM " + name(table) + " WHERE " + within(keys, stage));
+            insertFrom(table, stage, "");
+        } else {
+            update(table.name(), stage, keys, table.columnNames(), "");
+            insertFrom(
+                    table,
+                    stage,
+                    " WHERE NOT EXISTS (SELECT 1 FROM " + name(table) + " t WHERE " + equal("t", "s", keys) + ")");
         }
+    }
+
+    void beforeLookUps(String table, List<String> columns) {
+        flushed(() -> {
+            dialect.beforeLookUps(connection, table, columns);
+            return table;
+        });
     }
 
     /** Copies columns from a stage {@code s} to the rows {@code t} with the same keys. {@code also} narrows them. */
@@ -314,6 +336,7 @@ final class Database implements AutoCloseable {
 
     void rollback() {
         worker.reset();
+        heldBack.clear();
         try {
             loader.discard();
             if (inTransaction) {

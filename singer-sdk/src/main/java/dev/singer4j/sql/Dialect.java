@@ -47,6 +47,9 @@ public interface Dialect extends AutoCloseable {
         return String.valueOf(failure.getMessage());
     }
 
+    /** Called before a batch of rows is found by these columns, for a planner that needs statistics to use their index. */
+    default void beforeLookUps(Connection connection, String table, List<String> columns) throws SQLException {}
+
     /** Called after a load's last commit, with the names of the tables of its streams. */
     default void afterLoad(Connection connection, List<String> tables) throws SQLException {}
 

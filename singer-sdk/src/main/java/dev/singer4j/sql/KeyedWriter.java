@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.StringNode;
 
@@ -71,6 +72,7 @@ abstract class KeyedWriter {
     }
 
     private void lookUp(List<Entry> entries) {
+        beforeLookUps();
         List<Column> keys = layout.keyColumns();
         List<SqlColumn> columns = new ArrayList<>(Column.sql(keys));
         columns.add(new SqlColumn(Column.POSITION, ColumnType.INTEGER));
@@ -99,6 +101,16 @@ abstract class KeyedWriter {
             }
             return entry;
         });
+    }
+
+    private void beforeLookUps() {
+        db.beforeLookUps(
+                layout.root().name,
+                Stream.concat(
+                                Column.names(layout.keyColumns()).stream(),
+                                Stream.of(Column.VALID_TO, Column.ROW_ID).filter(layout.root()::has))
+                        .toList());
+        layout.children().forEach(child -> db.beforeLookUps(child.name, List.of(child.rootReference())));
     }
 
     /** A driver may shift a time through the machine's zone, and a database may round a number that it prints. */
@@ -155,6 +167,7 @@ abstract class KeyedWriter {
 
     /** A condition that holds for the top-level rows with these keys. */
     final String withKeys(List<Key> keys) {
+        beforeLookUps();
         List<Column> columns = layout.keyColumns();
         return Database.within(
                 Column.names(columns),

@@ -8,10 +8,12 @@ import java.util.stream.Stream;
 /** Keeps one row for each key: the last arrival, with its children and none of the earlier ones'. */
 final class MergeWriter extends KeyedWriter {
     private final boolean hardDelete;
+    private final HeldMerge held;
 
     MergeWriter(Database db, Layout layout, LoadRules rules, LoadRun run, Retirement retirement) {
         super(db, layout, rules, run, retirement);
         hardDelete = rules.hardDelete();
+        held = new HeldMerge(db, layout);
     }
 
     @Override
@@ -53,7 +55,10 @@ final class MergeWriter extends KeyedWriter {
     }
 
     private void upsert(List<Change> changes) {
-        if (!layout.children().isEmpty() && !changes.isEmpty()) {
+        if (changes.isEmpty() || held.hold(changes)) {
+            return;
+        }
+        if (!layout.children().isEmpty()) {
             retirement.removeChildren(withKeys(changes.stream().map(Change::key).toList()));
         }
         db.upsert(

@@ -27,10 +27,11 @@ final class PostgresDialect implements Dialect {
 
     /**
      * A transaction and its COPY stay open while the tap is waited for, so these timeouts would measure the tap.
-     * Keep-alives take their place, and free the lock of a machine that has died.
+     * Keep-alives take their place, and free the lock of a machine that has died. A merge join would walk an
+     * index from its start for each batch of keys.
      */
     private static final String SESSION = """
-            SET TIME ZONE 'UTC'; SET jit = off; SET random_page_cost = 1.1;
+            SET TIME ZONE 'UTC'; SET jit = off; SET enable_mergejoin = off; SET random_page_cost = 1.1;
             SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10;
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
             SELECT set_config(name, '0', false) FROM unnest(ARRAY['statement_timeout', 'transaction_timeout',
@@ -56,6 +57,8 @@ final class PostgresDialect implements Dialect {
     private final String schema;
     /** Marks the session that holds the lock. */
     private final String mark = Long.toHexString(ThreadLocalRandom.current().nextLong());
+
+    private final Statistics statistics = new Statistics();
 
     private final Capabilities capabilities = new Capabilities(
             1600,
@@ -160,6 +163,11 @@ final class PostgresDialect implements Dialect {
     @Override
     public BulkLoader loader(Connection connection) throws SQLException {
         return new CopyLoader(connection, connection.unwrap(PGConnection.class).getCopyAPI(), this);
+    }
+
+    @Override
+    public void beforeLookUps(Connection connection, String table, List<String> columns) throws SQLException {
+        statistics.refresh(connection, qualify(table, false), columns);
     }
 
     @Override
