@@ -55,6 +55,12 @@ final class Cases {
             reload(database + "-reload", database, Workload.FLAT, "");
             reload(database + "-reload-nested", database, Workload.NESTED, "");
             reload(database + "-reload-text-keys", database, Workload.TEXT_KEYS, "");
+            reload(database + "-reload-dedup-sort", database, Workload.FLAT, ", \"dedup_sort\": \"created_at\"");
+            reload(
+                    database + "-reload-merge-key",
+                    database,
+                    Workload.FLAT,
+                    ", \"merge_key\": [\"account\"], \"trust_end_of_input\": true");
             reload(database + "-reload-scd2", database, Workload.FLAT, history);
             reload(
                     database + "-replace",
