@@ -110,7 +110,7 @@ class DuckDbIT extends DatabaseContract {
                 int id = random.nextInt(40_000);
                 last.put(id, n);
                 String items = String.join(",", Collections.nCopies(n % 3, "{'tags':[" + n + "]}"));
-                input.add(record("{'id':" + id + ",'part':1,'n':" + n + ",'items':[" + items + "]"
+                input.add(record("{'id':" + id + ",'part':1,'_singer_batch':1,'n':" + n + ",'items':[" + items + "]"
                         + (n == 100_000 ? ",'late':[1]}" : "}")));
             }
             store.load(input.toString());

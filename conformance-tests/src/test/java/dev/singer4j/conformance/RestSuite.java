@@ -155,6 +155,16 @@ abstract class RestSuite {
     }
 
     @Test
+    void aTokenIsSentOnceEvenBesideANumber() {
+        API.serve("/items?start=7", "{'data':[{'n':1}],'paging':{'next':'?start=7&p=x'}}");
+        API.serve("/items?start=7&p=x", "{'data':[{'n':2}],'paging':{'next':'?page=3&scroll_id=y'}}");
+        API.serve("/items?page=3&scroll_id=y", "{'data':[{'n':3}]}");
+        assertThat(numbers(read(BY_LINK.query("start", 7), LINK + ",'params':{'start':7}")))
+                .containsExactly(1, 2, 3);
+        assertThat(API.requests("/items")).isEqualTo(3);
+    }
+
+    @Test
     void aServerMayCapThePageSize() {
         API.serve("/items?limit=5&offset=0", "[{'n':1},{'n':2}]");
         API.serve("/items?limit=5&offset=2", "[{'n':3}]");

@@ -180,6 +180,17 @@ class ShiftingPagesIT {
     }
 
     @Test
+    void aRowThatMovedIsNoPlaceToGoOnFrom() {
+        source.reset(12);
+        List<Row> unchanged = List.copyOf(source.rows.subList(7, 12));
+        source.beforeAnswer = () -> IntStream.range(0, source.requests == 4 ? 7 : 0)
+                .forEach(i -> source.put(source.remove(0).id()));
+        assertThat(rowsOf(read(PAGINATORS.get("offset"), ",'primary_key':'id'", "")))
+                .doesNotHaveDuplicates()
+                .containsAll(unchanged);
+    }
+
+    @Test
     void aShiftFailsAStreamWithoutAKey() {
         source.reset(12);
         source.beforeAnswer = () -> {

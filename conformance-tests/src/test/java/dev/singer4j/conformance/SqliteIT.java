@@ -67,6 +67,23 @@ class SqliteIT extends DatabaseContract {
     }
 
     @Test
+    void rowsKeepTheirOrderUnderAUniqueIndexOfTheUsers(@TempDir Path folder) throws SQLException {
+        SqlStore store = open(folder);
+        String schema = schema("id:integer e:string", "id");
+        store.load(schema, record("{'id':2,'e':'taken'}"));
+        try (Connection user = store.connect()) {
+            Jdbc.execute(user, "CREATE UNIQUE INDEX mine ON t (e)");
+        }
+        StringJoiner input = new StringJoiner("\n").add(schema);
+        Random random = new Random(1);
+        for (int n = 0; n < 120_000; n++) {
+            input.add(record(n == 60_000 ? "{'id':2,'e':'other'}" : "{'id':" + (3 + random.nextInt(1_000_000)) + "}"));
+        }
+        store.load(input.add(record("{'id':1,'e':'taken'}")).toString());
+        assertThat(store.rows("SELECT e FROM t WHERE id < 3 ORDER BY id")).containsExactly("taken", "other");
+    }
+
+    @Test
     void aDatabaseThatAnotherProgramHoldsIsNamed(@TempDir Path folder) throws SQLException {
         SqlStore store = open(folder);
         store.load(ROW);

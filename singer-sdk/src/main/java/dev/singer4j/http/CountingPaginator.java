@@ -12,7 +12,7 @@ record CountingPaginator(Parameter parameter, long start, boolean byPage) implem
     }
 
     @Override
-    public boolean isPosition(Request request) {
+    public boolean isPosition(Request before, Request next) {
         return true;
     }
 

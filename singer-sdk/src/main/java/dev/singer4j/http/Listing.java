@@ -61,7 +61,7 @@ final class Listing implements Iterator<List<JsonNode>>, AutoCloseable {
 
     private Optional<Step> stepAfter(Page before, Request request) {
         Optional<Page> page = read(PageReader.Place.after(before, request), before.records());
-        if (endpoint.steady || !endpoint.paginator.isPosition(request)) {
+        if (endpoint.steady || !endpoint.paginator.isPosition(before.request(), request)) {
             return page.map(Listing::whole);
         }
         Optional<Step> step = page.flatMap(next -> guard.check(before, next));

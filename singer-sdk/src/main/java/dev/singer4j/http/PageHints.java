@@ -1,8 +1,11 @@
 package dev.singer4j.http;
 
 import dev.singer4j.ExternalException;
+import dev.singer4j.internal.Percent;
 import dev.singer4j.schema.Names;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -26,7 +29,9 @@ final class PageHints {
     private static final Pattern TOTAL_PAGES = Pattern.compile("total_pages|page_count|last_page");
 
     private static final Pattern COUNTING_PARAMETER = Pattern.compile(
-            "(?i)[?&](%24|[$_])?(page(_|%5B|\\[|\\.)?(number|num|no|index|offset)?|paged|offset|skip|start_?(at|index)?)(%5D|])?=\\d{1,9}(&|$)");
+            "(?i)[$_]?(page[_.\\[]?(number|num|no|index|offset)?]?|paged|offset|skip|start_?(at|index)?)=\\d{1,9}");
+    private static final Pattern TOKEN_PARAMETER =
+            Pattern.compile("(?i)[^=]*(cursor|token|after|scroll|session)[^=]*=.+");
 
     /** {@code name} is the last step in snake case, after {@code next_} if it stands in an object of that name. */
     private record Hint(String path, String name, JsonNode value) {}
@@ -88,11 +93,23 @@ final class PageHints {
     }
 
     /** Whether a link or token is an offset or a page number after all. */
-    static boolean namesPosition(Request request) {
-        String query = request.query().entrySet().stream()
-                .map(parameter -> "&" + parameter.getKey() + "=" + String.join(",", parameter.getValue()))
-                .collect(Collectors.joining());
-        return COUNTING_PARAMETER.matcher(request.path() + query).find();
+    static boolean namesPosition(Request before, Request next) {
+        Set<String> changed = parameters(next);
+        changed.removeAll(parameters(before));
+        return changed.stream().anyMatch(COUNTING_PARAMETER.asMatchPredicate())
+                && changed.stream().noneMatch(TOKEN_PARAMETER.asMatchPredicate());
+    }
+
+    /** Each as {@code name=value}. */
+    private static Set<String> parameters(Request request) {
+        return Stream.concat(
+                        Pattern.compile("[?&]")
+                                .splitAsStream(request.path())
+                                .skip(1)
+                                .map(Percent::decode),
+                        request.query().entrySet().stream()
+                                .map(entry -> entry.getKey() + "=" + String.join(",", entry.getValue())))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     static Optional<String> saysMore(Page page) {

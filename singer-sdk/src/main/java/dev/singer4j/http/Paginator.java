@@ -18,9 +18,9 @@ public interface Paginator {
         return request;
     }
 
-    /** Whether a request asks for a place in the list, as an offset or a page number does, rather than for what follows a row. */
-    default boolean isPosition(Request request) {
-        return PageHints.namesPosition(request);
+    /** Whether the next request asks for a place in the list, as an offset or a page number does, rather than for what follows a row. */
+    default boolean isPosition(Request before, Request next) {
+        return PageHints.namesPosition(before, next);
     }
 
     /** Asks for nothing after the first page. */
@@ -127,8 +127,8 @@ public interface Paginator {
             }
 
             @Override
-            public boolean isPosition(Request request) {
-                return Paginator.this.isPosition(request);
+            public boolean isPosition(Request before, Request next) {
+                return Paginator.this.isPosition(before, next);
             }
         };
     }

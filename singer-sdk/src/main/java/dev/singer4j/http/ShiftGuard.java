@@ -1,14 +1,15 @@
 package dev.singer4j.http;
 
 import dev.singer4j.ExternalException;
+import dev.singer4j.schema.ContentHash;
 import dev.singer4j.state.RowIdentity;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -22,7 +23,7 @@ final class ShiftGuard {
     private static final int MAX_SETBACKS = 20;
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Visit(PageReader.Place place, long[] rows) {}
+    private record Visit(PageReader.Place place, long[] rows, long[] contents) {}
 
     private final PageReader reader;
     private final RowIdentity identity;
@@ -30,7 +31,7 @@ final class ShiftGuard {
     private final Deque<Visit> visits = new ArrayDeque<>();
 
     /** Empty until a shift, so that a steady source is passed on as it is. */
-    private Set<Long> sent = Set.of();
+    private final Set<Long> sent = new HashSet<>();
 
     private JsonNode reached = MissingNode.getInstance();
     private int furthest;
@@ -49,7 +50,10 @@ final class ShiftGuard {
                 .filter(last -> !identity.precedes(last, reached))
                 .ifPresent(last -> reached = last);
         long[] known = rows(before);
-        visits.addLast(new Visit(PageReader.Place.of(before), known));
+        visits.addLast(new Visit(
+                PageReader.Place.of(before),
+                known,
+                before.records().stream().mapToLong(ContentHash::of).toArray()));
         if (visits.size() > PAGES_REMEMBERED) {
             visits.removeFirst();
         }
@@ -57,19 +61,15 @@ final class ShiftGuard {
             long[] now = rows(again);
             int difference = Arrays.mismatch(known, now);
             boolean grown = difference == known.length;
-            if (difference < 0 || (grown && next.records().isEmpty())) {
+            if (difference < 0 || (grown && next.records().isEmpty() && PageHints.total(next) <= next.recordsSoFar())) {
                 if (next.number() > furthest) {
                     furthest = next.number();
                     setbacks = 0;
                 }
-                return Optional.of(withoutRepeats(unsent(next), before, known));
+                return Optional.of(withoutRepeats(unsent(next, next.records()), before, known));
             }
-            if (++setbacks > MAX_SETBACKS) {
-                throw changing(
-                        before, "faster than its pages can be read; ask for a steady order, or page by a token or key");
-            }
-            return grown && sent.isEmpty()
-                    ? Optional.of(new Listing.Step(again, again.records().subList(known.length, now.length)))
+            return grown
+                    ? Optional.of(unsent(again, again.records().subList(known.length, now.length)))
                     : goBack(again);
         });
     }
@@ -80,22 +80,32 @@ final class ShiftGuard {
                     changed,
                     "while its pages are read, which would skip or repeat rows; give the stream a key, or run again");
         }
-        sent = visits.stream()
-                .flatMapToLong(visit -> Arrays.stream(visit.rows()))
-                .boxed()
-                .collect(Collectors.toSet());
+        if (++setbacks > MAX_SETBACKS) {
+            throw changing(
+                    changed, "faster than its pages can be read; ask for a steady order, or page by a token or key");
+        }
+        if (setbacks == 1) {
+            sent.clear();
+        }
+        visits.forEach(visit -> Arrays.stream(visit.rows()).forEach(sent::add));
         Optional<Page> page = Optional.of(changed);
-        while (page.isPresent() && page.get().number() > 1 && !startsWithSentRow(page.get())) {
+        while (page.isPresent() && page.get().number() > 1 && !startsWithUnchangedRow(page.get())) {
             page = reread(placeBefore(page.get()), changed);
         }
-        if (page.isPresent() && !startsWithSentRow(page.get()) && visits.size() == PAGES_REMEMBERED) {
+        if (page.isPresent() && !startsWithUnchangedRow(page.get()) && visits.size() == PAGES_REMEMBERED) {
             throw tooFar(changed);
         }
-        return page.map(this::unsent);
+        return page.map(found -> unsent(found, found.records()));
     }
 
-    private boolean startsWithSentRow(Page page) {
-        return !page.records().isEmpty() && wasSent(page.records().get(0));
+    /** A row that has been edited may have moved too, and so says nothing of those before it. */
+    private boolean startsWithUnchangedRow(Page page) {
+        return page.records().stream()
+                .limit(1)
+                .mapToLong(ContentHash::of)
+                .anyMatch(first -> visits.stream()
+                        .flatMapToLong(visit -> Arrays.stream(visit.contents()))
+                        .anyMatch(content -> content == first));
     }
 
     private boolean wasSent(JsonNode record) {
@@ -116,8 +126,7 @@ final class ShiftGuard {
                         page.request(), page.response(), page.records(), page.number(), page.recordsSoFar(), false));
     }
 
-    private Listing.Step unsent(Page page) {
-        List<JsonNode> records = page.records();
+    private Listing.Step unsent(Page page, List<JsonNode> records) {
         if (sent.isEmpty()) {
             return new Listing.Step(page, records);
         }

@@ -16,7 +16,11 @@ final class HeldMerge {
     private static final int SMALLEST_BATCH = 2000;
 
     private static final int MAX_ROWS = 1_000_000;
-    private static final SqlColumn BATCH = new SqlColumn(Naming.BOOKKEEPING + "batch", ColumnType.INTEGER);
+
+    /** No field's column has a space in its name. */
+    private static final SqlColumn BATCH = new SqlColumn("batch number", ColumnType.INTEGER);
+
+    private static final String BATCH_SQL = SqlTable.quote(BATCH.name());
 
     /** A table as it was when its stage was made. The layout may change before the rows are applied. */
     private record Staged(SqlTable table, SqlTable stage, String link) {}
@@ -64,6 +68,7 @@ final class HeldMerge {
                 .map(Staged::table)
                 .toList()
                 .equals(layout.tables.stream().map(Table::sql).toList())) {
+            tables.forEach(table -> db.execute("DROP TABLE " + db.name(table.stage())));
             tables = layout.tables.stream()
                     .map(table -> new Staged(
                             table.sql(),
@@ -82,8 +87,8 @@ final class HeldMerge {
         List<String> keys = Column.names(layout.keyColumns());
         boolean repeats = batches > 1
                 && db.execute("DELETE FROM " + stage + " s WHERE EXISTS (SELECT 1 FROM " + stage + " later WHERE "
-                                + Database.equal("later", "s", keys) + " AND later." + BATCH.name() + " > s."
-                                + BATCH.name() + ")")
+                                + Database.equal("later", "s", keys) + " AND later." + BATCH_SQL + " > s."
+                                + BATCH_SQL + ")")
                         > 0;
         for (Staged child : tables.subList(1, tables.size())) {
             db.execute("DELETE FROM " + db.name(child.table()) + " WHERE " + child.link() + " IN (SELECT " + root.link()
@@ -93,8 +98,8 @@ final class HeldMerge {
                     db.name(child.stage()),
                     !repeats
                             ? ""
-                            : " WHERE (" + child.link() + ", " + BATCH.name() + ") IN (SELECT " + root.link() + ", "
-                                    + BATCH.name() + " FROM " + stage + ")");
+                            : " WHERE (" + child.link() + ", " + BATCH_SQL + ") IN (SELECT " + root.link() + ", "
+                                    + BATCH_SQL + " FROM " + stage + ")");
         }
         db.upsertFrom(root.table(), keys, stage);
         tables.forEach(table -> db.empty(table.stage()));

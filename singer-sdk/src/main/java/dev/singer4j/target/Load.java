@@ -30,6 +30,8 @@ import tools.jackson.databind.JsonNode;
 final class Load {
     private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(2);
 
+    private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(1);
+
     /** A commit of scattered keys rewrites most of a table, so slow ones are spaced out by this many times their length. */
     private static final int WORK_PER_COMMIT = 4;
 
@@ -293,7 +295,10 @@ final class Load {
         coverage.committed();
         pendingState = null;
         long now = System.nanoTime();
-        nextCommit = now + Math.max(COMMIT_INTERVAL.toNanos(), WORK_PER_COMMIT * (now - started));
+        nextCommit = now
+                + Math.max(
+                        COMMIT_INTERVAL.toNanos(),
+                        Math.min(LONGEST_INTERVAL.toNanos(), WORK_PER_COMMIT * (now - started)));
         if (printed != null) {
             committedStates.accept(printed);
         }

@@ -26,13 +26,12 @@ final class Statistics {
     private final Map<String, Long> nextCheck = new HashMap<>();
 
     void refresh(Connection connection, String table, List<String> columns) throws SQLException {
-        long now = System.nanoTime();
-        if (now - nextCheck.getOrDefault(table, now) < 0) {
+        if (nextCheck.containsKey(table) && System.nanoTime() - nextCheck.get(table) < 0) {
             return;
         }
-        nextCheck.put(table, now + BETWEEN_CHECKS.toNanos());
         if (!Jdbc.texts(connection, IS_STALE, table).isEmpty()) {
             Jdbc.execute(connection, "ANALYZE (SKIP_LOCKED) " + table + " (" + SqlTable.quote(columns) + ")");
         }
+        nextCheck.put(table, System.nanoTime() + BETWEEN_CHECKS.toNanos());
     }
 }

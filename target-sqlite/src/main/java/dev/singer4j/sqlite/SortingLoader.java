@@ -28,6 +28,13 @@ final class SortingLoader implements BulkLoader {
 
     private static final int MAX_HELD_ROWS = 4_000_000;
 
+    /** The primary key, unless a trigger or another unique index of the user's could depend on the order of arrival. */
+    private static final String SORTABLE_KEY = """
+        SELECT lower(name) FROM pragma_table_info(?, 'main')
+        WHERE pk > 0 AND NOT EXISTS (SELECT 1 FROM main.sqlite_schema WHERE type = 'trigger')
+          AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?, 'main') WHERE "unique" AND origin <> 'pk')
+        ORDER BY pk""";
+
     private final Connection connection;
     private final Dialect dialect;
     private final BulkLoader direct;
@@ -60,12 +67,7 @@ final class SortingLoader implements BulkLoader {
     private Intake intake(SqlTable table) throws SQLException {
         Intake intake = tables.get(table);
         if (intake == null) {
-            intake = new Intake(
-                    table,
-                    Jdbc.texts(
-                            connection,
-                            "SELECT lower(name) FROM pragma_table_info(?, 'main') WHERE pk > 0 ORDER BY pk",
-                            table.name()));
+            intake = new Intake(table, Jdbc.texts(connection, SORTABLE_KEY, table.name(), table.name()));
             tables.put(table, intake);
         }
         return intake;
