@@ -54,6 +54,7 @@ final class Cases {
                     ", \"on_bad_record\": \"quarantine\", \"schema_contract\": {\"columns\": \"freeze\", \"data_type\": \"freeze\"}");
             reload(database + "-reload", database, Workload.FLAT, "");
             reload(database + "-reload-nested", database, Workload.NESTED, "");
+            reload(database + "-reload-many-streams", database, Workload.MANY_STREAMS, "");
             reload(database + "-reload-text-keys", database, Workload.TEXT_KEYS, "");
             reload(database + "-reload-dedup-sort", database, Workload.FLAT, ", \"dedup_sort\": \"created_at\"");
             reload(

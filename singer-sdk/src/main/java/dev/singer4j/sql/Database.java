@@ -39,6 +39,7 @@ final class Database implements AutoCloseable {
     private final boolean dryRun;
     private final Worker worker = new Worker("singer-database");
     private final Map<List<SqlColumn>, SqlTable> stages = new HashMap<>();
+    private final Map<SqlTable, Boolean> hasUsersColumns = new HashMap<>();
     private List<Runnable> heldBack = new ArrayList<>();
     private int temporaryTables;
     private boolean inTransaction;
@@ -281,7 +282,8 @@ final class Database implements AutoCloseable {
     void upsertFrom(SqlTable table, List<String> keys, String stage) {
         if (dialect.capabilities().usesIndexes()) {
             insertFrom(table, stage, " WHERE true" + table.onConflict(keys));
-        } else if (columnsOf(table.name()).size() == table.columns().size()) {
+        } else if (!hasUsersColumns.computeIfAbsent(
+                table, ours -> columnsOf(ours.name()).size() > ours.columns().size())) {
             // Where no row has to be kept, a column store is far quicker at this than at an update.
             execute("DELETE FROM " + name(table) + " WHERE " + within(keys, stage));
             insertFrom(table, stage, "");

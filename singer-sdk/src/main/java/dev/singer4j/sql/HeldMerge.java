@@ -12,9 +12,6 @@ import java.util.stream.Stream;
  * for each statement, so a merge batch by batch would take time that grows with the square of its rows.
  */
 final class HeldMerge {
-    /** Smaller batches come from many streams in turn or from a small run, and neither repays a copy. */
-    private static final int SMALLEST_BATCH = 2000;
-
     private static final int MAX_ROWS = 1_000_000;
 
     /** No field's column has a space in its name. */
@@ -28,6 +25,7 @@ final class HeldMerge {
     private final Database db;
     private final Layout layout;
     private List<Staged> tables = List.of();
+
     private long batches;
     private int rows;
 
@@ -36,12 +34,9 @@ final class HeldMerge {
         this.layout = layout;
     }
 
-    /** Takes changes with distinct keys, or returns false. They are applied before any other statement runs. */
-    boolean hold(List<Change> changes) {
+    /** Takes changes with distinct keys. They are applied before any other statement runs. */
+    void hold(List<Change> changes) {
         if (rows == 0) {
-            if (db.dialect().capabilities().usesIndexes() || changes.size() < SMALLEST_BATCH) {
-                return false;
-            }
             prepareStages();
             db.beforeNextStatement(this::apply);
         }
@@ -60,7 +55,6 @@ final class HeldMerge {
         if (rows >= MAX_ROWS) {
             db.catchUp();
         }
-        return true;
     }
 
     private void prepareStages() {

@@ -55,7 +55,11 @@ final class MergeWriter extends KeyedWriter {
     }
 
     private void upsert(List<Change> changes) {
-        if (changes.isEmpty() || held.hold(changes)) {
+        if (changes.isEmpty()) {
+            return;
+        }
+        if (!db.dialect().capabilities().usesIndexes()) {
+            held.hold(changes);
             return;
         }
         if (!layout.children().isEmpty()) {

@@ -281,7 +281,10 @@ final class StreamLoad implements StreamSink {
 
     private void retireAbsent(RecordWriter open, boolean proven) {
         Retirement retirement = parts.retirement();
-        retirement.inReplacedGroup().ifPresent(condition -> retirement.retire(condition, true));
+        retirement
+                .inReplacedGroup()
+                .filter(condition -> hadRows)
+                .ifPresent(condition -> retirement.retire(condition, true));
         boolean snapshot =
                 rules.snapshot() && (rules.method() == LoadMethod.MERGE || rules.method() == LoadMethod.SCD2);
         if (proven) {
