@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Temporals {
     private static final int DATE_LENGTH = 10;
+    private static final int SECONDS_END = 19;
     private static final int NO_OFFSET = Integer.MIN_VALUE;
     private static final long FIRST_SECOND = -62_135_596_800L;
     private static final long LAST_SECOND = 253_402_300_799L;
@@ -57,7 +58,10 @@ public final class Temporals {
     }
 
     private static int endOfTime(String text) {
-        int end = Math.min(text.length(), DATE_LENGTH + 1);
+        // With seconds, the time reaches at least to them; its digits are checked when it is read.
+        int end = text.length() >= SECONDS_END && text.charAt(SECONDS_END - 3) == ':'
+                ? SECONDS_END
+                : Math.min(text.length(), DATE_LENGTH + 1);
         while (end < text.length() && text.charAt(end) >= '.' && text.charAt(end) <= ':') {
             end++;
         }
