@@ -23,7 +23,12 @@ final class SortingLoader implements BulkLoader {
     /** Fewer rows out of order fit in the cache, and fewer rows between two flushes do not repay the copy. */
     private static final int WORTH_SORTING = 50_000;
 
-    /** Smaller batches have large rows, whose copies cost more than their seeks. */
+    /** The same for a table whose keys are in an index of their own, of which far more fit in the cache. */
+private static final int WORTH_SORTING_BESIDE_AN_INDEX = 1_000_000;
+
+private static final String KEY_INDEX = "SELECT 1 FROM pragma_index_list(?, 'main'), pragma_table_list(?) t WHERE origin = 'pk' AND NOT t.wr";
+
+/** Smaller batches have large rows, whose copies cost more than their seeks. */
     private static final int SMALLEST_BATCH = 64;
 
     private static final int MAX_HELD_ROWS = 4_000_000;
@@ -67,7 +72,7 @@ final class SortingLoader implements BulkLoader {
     private Intake intake(SqlTable table) throws SQLException {
         Intake intake = tables.get(table);
         if (intake == null) {
-            intake = new Intake(table, Jdbc.texts(connection, SORTABLE_KEY, table.name(), table.name()));
+            intake = new Intake(table, Jdbc.texts(connection, SORTABLE_KEY, table.name(), table.name()), Jdbc.texts(connection, KEY_INDEX, table.name(), table.name()).isEmpty() ? WORTH_SORTING : WORTH_SORTING_BESIDE_AN_INDEX);
             tables.put(table, intake);
         }
         return intake;
@@ -91,13 +96,15 @@ final class SortingLoader implements BulkLoader {
         private final SqlTable table;
         private final List<String> keys;
         private final int[] places;
+private final int threshold;
         private @Nullable SqlTable stage;
         private @Nullable Object lastKey;
         private long disordered;
         private int held;
         private boolean overwrites;
 
-        Intake(SqlTable table, List<String> primaryKey) {
+        Intake(SqlTable table, List<String> primaryKey, int threshold) {
+this.threshold = threshold;
             this.table = table;
             keys = table.columnNames().containsAll(primaryKey) ? primaryKey : List.of();
             places = keys.stream().mapToInt(table.columnNames()::indexOf).toArray();
@@ -105,7 +112,7 @@ final class SortingLoader implements BulkLoader {
 
         /** Once it holds a row it takes all until the next flush, so that the last arrival still wins. */
         boolean hold(List<Object[]> rows, boolean overwriting) throws SQLException {
-            if (held == 0 && (keys.isEmpty() || rows.size() < SMALLEST_BATCH || countDisorder(rows) < WORTH_SORTING)) {
+            if (held == 0 && (keys.isEmpty() || rows.size() < SMALLEST_BATCH || countDisorder(rows) < threshold)) {
                 return false;
             }
             direct.insert(stage(), rows);

@@ -66,8 +66,7 @@ final class SqliteDialect implements Dialect {
                 "journal_mode = WAL",
                 "synchronous = FULL",
                 "fullfsync = true",
-                "cache_size = -49152",
-                "threads = 1");
+                "cache_size = -49152");
     }
 
     @Override
