@@ -24,11 +24,12 @@ final class SortingLoader implements BulkLoader {
     private static final int WORTH_SORTING = 50_000;
 
     /** The same for a table whose keys are in an index of their own, of which far more fit in the cache. */
-private static final int WORTH_SORTING_BESIDE_AN_INDEX = 1_000_000;
+    private static final int WORTH_SORTING_BESIDE_AN_INDEX = 1_000_000;
 
-private static final String KEY_INDEX = "SELECT 1 FROM pragma_index_list(?, 'main'), pragma_table_list(?) t WHERE origin = 'pk' AND NOT t.wr";
+    private static final String KEY_INDEX =
+            "SELECT 1 FROM pragma_index_list(?, 'main'), pragma_table_list(?) t WHERE origin = 'pk' AND NOT t.wr";
 
-/** Smaller batches have large rows, whose copies cost more than their seeks. */
+    /** Smaller batches have large rows, whose copies cost more than their seeks. */
     private static final int SMALLEST_BATCH = 64;
 
     private static final int MAX_HELD_ROWS = 4_000_000;
@@ -72,7 +73,13 @@ private static final String KEY_INDEX = "SELECT 1 FROM pragma_index_list(?, 'mai
     private Intake intake(SqlTable table) throws SQLException {
         Intake intake = tables.get(table);
         if (intake == null) {
-            intake = new Intake(table, Jdbc.texts(connection, SORTABLE_KEY, table.name(), table.name()), Jdbc.texts(connection, KEY_INDEX, table.name(), table.name()).isEmpty() ? WORTH_SORTING : WORTH_SORTING_BESIDE_AN_INDEX);
+            intake = new Intake(
+                    table,
+                    Jdbc.texts(connection, SORTABLE_KEY, table.name(), table.name()),
+                    Jdbc.texts(connection, KEY_INDEX, table.name(), table.name())
+                                    .isEmpty()
+                            ? WORTH_SORTING
+                            : WORTH_SORTING_BESIDE_AN_INDEX);
             tables.put(table, intake);
         }
         return intake;
@@ -96,7 +103,7 @@ private static final String KEY_INDEX = "SELECT 1 FROM pragma_index_list(?, 'mai
         private final SqlTable table;
         private final List<String> keys;
         private final int[] places;
-private final int threshold;
+        private final int threshold;
         private @Nullable SqlTable stage;
         private @Nullable Object lastKey;
         private long disordered;
@@ -104,7 +111,7 @@ private final int threshold;
         private boolean overwrites;
 
         Intake(SqlTable table, List<String> primaryKey, int threshold) {
-this.threshold = threshold;
+            this.threshold = threshold;
             this.table = table;
             keys = table.columnNames().containsAll(primaryKey) ? primaryKey : List.of();
             places = keys.stream().mapToInt(table.columnNames()::indexOf).toArray();
