@@ -265,17 +265,13 @@ final class Database implements AutoCloseable {
             return;
         }
         try {
-            upsertThroughStage(table, keys, rows);
+            upsertFrom(table, keys, stage(table.columns(), rows));
         } catch (ExternalException e) {
             // The database's own message may name only an index, or the stage.
             throw e.getCause() instanceof SQLException cause
                     ? failure(dialect, "the table " + table.name() + " in " + dialect.place(), cause)
                     : e;
         }
-    }
-
-    private void upsertThroughStage(SqlTable table, List<String> keys, List<Object[]> rows) {
-        upsertFrom(table, keys, stage(table.columns(), rows));
     }
 
     /** As {@link #upsert}, with the rows of a stage. */
