@@ -58,7 +58,8 @@ public final class Selection {
                 type.open(),
                 type.nullable(),
                 properties,
-                type.items() == null ? null : apply(type.items()));
+                type.items() == null ? null : apply(type.items()),
+                type.digits());
     }
 
     /**

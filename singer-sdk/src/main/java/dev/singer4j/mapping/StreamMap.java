@@ -176,8 +176,7 @@ final class StreamMap {
             }
             boolean unchanged = keepsOthers && dropped.isEmpty() && computed.isEmpty();
             RecordData data = unchanged ? message.data() : RecordData.of(reshape(message.record()));
-            return Optional.of(new RecordMessage(
-                    name(message.stream()), data, message.version(), message.timeExtracted(), message.line()));
+            return Optional.of(message.with(name(message.stream()), data));
         } catch (DataException e) {
             throw new DataException("The stream map of '" + message.stream() + "' " + e.getMessage() + ".", e);
         }

@@ -10,6 +10,7 @@ import dev.singer4j.protocol.BatchMessage;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.Message;
 import dev.singer4j.protocol.MessageSink;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StateMessage;
@@ -203,7 +204,16 @@ public final class StreamMaps {
                                 .filter(stream -> !drops(stream))
                                 .map(StreamMaps.this::nameOf)
                                 .toList(),
-                        state.end()));
+                        state.end(),
+                        state.notices().stream()
+                                .map(notice -> new Notice(
+                                        notice.kind(),
+                                        drops(notice.stream()) ? notice.stream() : nameOf(notice.stream()),
+                                        notice.rows(),
+                                        notice.detail(),
+                                        notice.remedy()))
+                                .toList(),
+                        state.offer()));
             } else if (message instanceof ActivateVersionMessage activation) {
                 of(activation.stream())
                         .filter(chain -> !filters(activation.stream()))

@@ -53,7 +53,8 @@ final class Envelope {
                     require(record, "an object under \"record\"", lineNumber),
                     version(lineNumber),
                     Optional.ofNullable(timeExtracted),
-                    lineNumber);
+                    lineNumber,
+                    rest != null && rest.path(Message.MARKER_KEY).path("repeat").booleanValue(false));
         }
         if (is("SCHEMA")) {
             return new SchemaMessage(
@@ -73,7 +74,12 @@ final class Envelope {
             return new StateMessage(
                     require(get("value").isMissingNode() ? null : get("value"), "a \"value\"", lineNumber),
                     Json.texts(marker.path("finished")),
-                    marker.path("end").booleanValue(false));
+                    marker.path("end").booleanValue(false),
+                    Notice.listOf(marker.path("notices")),
+                    marker.has("streams")
+                            ? Optional.of(new StateMessage.Offer(
+                                    marker.path("tap").stringValueOpt(), Json.texts(marker.get("streams"))))
+                            : Optional.empty());
         }
         if (is("ACTIVATE_VERSION")) {
             return new ActivateVersionMessage(

@@ -75,6 +75,10 @@ public final class MessageWriter implements MessageSink {
         }
         record.version().ifPresent(version -> json.writeNumberProperty("version", version));
         record.timeExtracted().ifPresent(time -> json.writeStringProperty("time_extracted", time));
+        if (record.repeat()) {
+            json.writeName(Message.MARKER_KEY);
+            Json.write(Json.object().put("repeat", true), json);
+        }
         json.writeEndObject();
     }
 
@@ -95,6 +99,15 @@ public final class MessageWriter implements MessageSink {
             if (state.end()) {
                 json.withObjectProperty(Message.MARKER_KEY).put("end", true);
             }
+            state.notices()
+                    .forEach(notice -> json.withObjectProperty(Message.MARKER_KEY)
+                            .withArrayProperty("notices")
+                            .add(notice.toJson()));
+            state.offer().ifPresent(offer -> {
+                ObjectNode marker =
+                        json.withObjectProperty(Message.MARKER_KEY).set("streams", Json.array(offer.streams()));
+                offer.tap().ifPresent(tap -> marker.put("tap", tap));
+            });
         } else if (message instanceof ActivateVersionMessage activation) {
             json.put("type", "ACTIVATE_VERSION")
                     .put("stream", activation.stream())

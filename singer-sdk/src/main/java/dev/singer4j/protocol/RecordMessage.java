@@ -8,13 +8,23 @@ import tools.jackson.databind.node.ObjectNode;
  * One row of a stream.
  *
  * @param line the message's place in its input, from 1, or 0 if it was not read from one
+ * @param repeat whether an earlier run has sent this row. It comes again to mend a table with keys, and is not appended.
  */
 public record RecordMessage(
-        String stream, RecordData data, OptionalLong version, Optional<String> timeExtracted, long line)
+        String stream, RecordData data, OptionalLong version, Optional<String> timeExtracted, long line, boolean repeat)
         implements Message {
+    public RecordMessage(
+            String stream, RecordData data, OptionalLong version, Optional<String> timeExtracted, long line) {
+        this(stream, data, version, timeExtracted, line, false);
+    }
 
     public RecordMessage(String stream, ObjectNode record) {
         this(stream, RecordData.of(record), OptionalLong.empty(), Optional.empty(), 0);
+    }
+
+    /** This message with other fields, or for another stream. */
+    public RecordMessage with(String otherStream, RecordData otherData) {
+        return new RecordMessage(otherStream, otherData, version, timeExtracted, line, repeat);
     }
 
     /** As {@link RecordData#tree}. */

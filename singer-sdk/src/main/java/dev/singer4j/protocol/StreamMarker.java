@@ -1,6 +1,7 @@
 package dev.singer4j.protocol;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -22,6 +23,46 @@ public record StreamMarker(
      * @hidden
      */
     public static final String SHARD = "shard";
+
+    /**
+     * What a tap may say of a stream, each as a hint that is true.
+     *
+     * @hidden
+     */
+    public enum Trait {
+        /** The types in this SCHEMA come from values, and not from the source's own declaration. */
+        INFERRED,
+        /** The records are those of a range that no bookmark covers. */
+        BACKFILL,
+        /** The keys are for a new table. One that exists keeps its own, or its lack of any. */
+        SUGGESTED_KEYS,
+        /** A declared field that a record lacks has not changed. */
+        PARTIAL_RECORDS,
+        /** Earlier rows come again, as far as a change of the schema calls for it. */
+        REREADS;
+
+        public String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * Whether the tap says so.
+     *
+     * @hidden
+     */
+    public boolean has(Trait trait) {
+        return hints.path(trait.key()).booleanValue(false);
+    }
+
+    /**
+     * This marker, saying that too.
+     *
+     * @hidden
+     */
+    public StreamMarker with(Trait trait) {
+        return new StreamMarker(tap, snapshot, from, bookmark, hints.deepCopy().put(trait.key(), true));
+    }
 
     /** The share of the stream that these records are, unless they are all of it. */
     public Optional<String> shard() {

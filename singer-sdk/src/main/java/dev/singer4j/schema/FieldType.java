@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -20,6 +21,7 @@ import tools.jackson.databind.node.StringNode;
  * @param open whether the schema names no type, so that any value fits
  * @param properties an object's fields, or null if it is declared without any and so is kept whole
  * @param items the type of a list's elements, or null if it is not declared
+ * @param digits the precision and scale of its numbers, or null if they are not declared
  * @hidden
  */
 public record FieldType(
@@ -27,7 +29,23 @@ public record FieldType(
         boolean open,
         boolean nullable,
         @Nullable Map<String, FieldType> properties,
-        @Nullable FieldType items) {
+        @Nullable FieldType items,
+        @Nullable Digits digits) {
+    /**
+     * As in SQL's {@code decimal(precision, scale)}.
+     *
+     * @hidden
+     */
+    public record Digits(int precision, int scale) {}
+
+    public FieldType(
+            List<Kind> kinds,
+            boolean open,
+            boolean nullable,
+            @Nullable Map<String, FieldType> properties,
+            @Nullable FieldType items) {
+        this(kinds, open, nullable, properties, items, null);
+    }
 
     /** An object that grows past this is a map with keys of its own, and listing them would never end. */
     private static final int MAX_INFERRED_FIELDS = 2000;
@@ -61,7 +79,11 @@ public record FieldType(
     }
 
     public FieldType withNullable(boolean value) {
-        return new FieldType(kinds, open, value, properties, items);
+        return new FieldType(kinds, open, value, properties, items, digits);
+    }
+
+    public FieldType withDigits(int precision, int scale) {
+        return new FieldType(kinds, open, nullable, properties, items, new Digits(precision, scale));
     }
 
     /** The declared fields, of which there may be none. */
@@ -126,7 +148,7 @@ public record FieldType(
             }
         }
         List<Kind> widerKinds = known ? kinds : union(kinds, List.of(Kind.of(value)));
-        return new FieldType(widerKinds, false, nullable, widerProperties, widerItems);
+        return new FieldType(widerKinds, false, nullable, widerProperties, widerItems, digits);
     }
 
     /** The type that fits the values of either. */
@@ -140,7 +162,18 @@ public record FieldType(
         }
         FieldType elements = items == null ? other.items : other.items == null ? items : items.or(other.items);
         return new FieldType(
-                union(kinds, other.kinds), open || other.open, nullable || other.nullable, fields, elements);
+                union(kinds, other.kinds),
+                open || other.open,
+                nullable || other.nullable,
+                fields,
+                elements,
+                !hasNumbers()
+                        ? other.digits
+                        : !other.hasNumbers() || Objects.equals(digits, other.digits) ? digits : null);
+    }
+
+    private boolean hasNumbers() {
+        return kinds.contains(Kind.INTEGER) || kinds.contains(Kind.NUMBER) || kinds.contains(Kind.DECIMAL);
     }
 
     static List<Kind> union(List<Kind> first, List<Kind> second) {
@@ -159,8 +192,8 @@ public record FieldType(
         }
         if (kinds.stream().filter(kind -> kind.type.equals("string")).count() > 1) {
             ArrayNode choices = schema.putArray("anyOf");
-            kinds.forEach(
-                    kind -> choices.add(new FieldType(List.of(kind), false, nullable, properties, items).toSchema()));
+            kinds.forEach(kind ->
+                    choices.add(new FieldType(List.of(kind), false, nullable, properties, items, digits).toSchema()));
             return schema;
         }
         List<String> types =
@@ -170,6 +203,10 @@ public record FieldType(
         }
         schema.set("type", types.size() == 1 ? StringNode.valueOf(types.get(0)) : Json.array(types));
         kinds.stream().filter(kind -> kind.format != null).forEach(kind -> schema.put("format", kind.format));
+        if (digits != null && hasNumbers()) {
+            // Not as multipleOf, which validators that divide floats get wrong.
+            schema.put("precision", digits.precision()).put("scale", digits.scale());
+        }
         if (properties != null && kinds.contains(Kind.OBJECT)) {
             ObjectNode fields = schema.putObject("properties");
             properties.forEach((name, type) -> fields.set(name, type.toSchema()));

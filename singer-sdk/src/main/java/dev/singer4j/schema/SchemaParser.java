@@ -2,6 +2,8 @@ package dev.singer4j.schema;
 
 import dev.singer4j.ProtocolException;
 import dev.singer4j.protocol.Json;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -10,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -89,7 +92,35 @@ final class SchemaParser {
         boolean nullable = open || types.isEmpty() || types.contains("null");
         FieldType items =
                 schema.path("items").isObject() && !schema.has("prefixItems") ? parse(schema.get("items")) : null;
-        return new FieldType(FieldType.union(kinds, List.of()), open, nullable, parseProperties(schema), items);
+        return new FieldType(
+                FieldType.union(kinds, List.of()),
+                open,
+                nullable,
+                parseProperties(schema),
+                items,
+                kinds.contains(Kind.NUMBER) || kinds.contains(Kind.DECIMAL) ? parseDigits(schema) : null);
+    }
+
+    /** Other projects' database taps spell decimal(10,2) as a multiple of 0.01 below 100000000. */
+    private static FieldType.@Nullable Digits parseDigits(JsonNode schema) {
+        if (schema.path("precision").isInt() && schema.path("scale").isInt()) {
+            return new FieldType.Digits(
+                    schema.get("precision").intValue(), schema.get("scale").intValue());
+        }
+        JsonNode limit =
+                schema.path(schema.path("exclusiveMaximum").booleanValue(false) ? "maximum" : "exclusiveMaximum");
+        OptionalInt step = powerOfTen(schema.path("multipleOf"));
+        OptionalInt size = powerOfTen(limit);
+        return step.isPresent() && size.isPresent()
+                ? new FieldType.Digits(size.getAsInt() - step.getAsInt(), -step.getAsInt())
+                : null;
+    }
+
+    private static OptionalInt powerOfTen(JsonNode value) {
+        BigDecimal number = value.isNumber() && !Json.isNonFinite(value)
+                ? value.decimalValue().stripTrailingZeros()
+                : BigDecimal.ZERO;
+        return number.unscaledValue().equals(BigInteger.ONE) ? OptionalInt.of(-number.scale()) : OptionalInt.empty();
     }
 
     private @Nullable Map<String, FieldType> parseProperties(JsonNode schema) {
@@ -119,6 +150,11 @@ final class SchemaParser {
         FieldType both = first.or(second);
         List<Kind> kinds = first.kinds().equals(List.of(Kind.TEXT)) && !second.open() ? second.kinds() : first.kinds();
         return new FieldType(
-                kinds, first.open(), first.nullable() && second.nullable(), both.properties(), both.items());
+                kinds,
+                first.open(),
+                first.nullable() && second.nullable(),
+                both.properties(),
+                both.items(),
+                first.digits() == null ? second.digits() : first.digits());
     }
 }

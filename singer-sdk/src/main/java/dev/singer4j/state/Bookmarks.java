@@ -13,6 +13,9 @@ import tools.jackson.databind.JsonNode;
 public final class Bookmarks {
     public static final String KEY = "bookmarks";
 
+    /** True in the bookmark of a stream with keys and a cursor, whose target has lost or never had some of its values. */
+    public static final String REREAD = "reread";
+
     private Bookmarks() {}
 
     public static JsonNode of(JsonNode state, String stream) {

@@ -26,6 +26,7 @@ final class OutgoingSchema {
     private final Set<String> dropped = ConcurrentHashMap.newKeySet();
     private volatile FieldType type;
     private ObjectNode json;
+    private boolean inferred;
     private volatile @Nullable RecordValidator constraints;
     private volatile boolean sent;
 
@@ -47,6 +48,7 @@ final class OutgoingSchema {
         type = FieldType.object(fields).withNullable(false);
         boolean asDeclared = plan.schema().isPresent() && fields.equals(own.properties());
         json = asDeclared ? plan.schema().get() : type.toSchema();
+        inferred = plan.schema().isEmpty();
         if (RecordValidator.hasConstraints(json)) {
             constraints = new RecordValidator(json);
         }
@@ -66,7 +68,7 @@ final class OutgoingSchema {
                 json,
                 plan.keys(),
                 plan.cursor().filter(type.fields()::containsKey).stream().toList(),
-                marker);
+                marker.map(own -> inferred ? own.with(StreamMarker.Trait.INFERRED) : own));
     }
 
     ObjectNode select(ObjectNode record) {
@@ -96,6 +98,7 @@ final class OutgoingSchema {
             log.info("Stream '" + plan.name() + "': sending a wider schema, for " + changedFields(wider) + ".");
         }
         json = wider.toSchema();
+        inferred = true;
         sent = false;
         constraints = null;
         type = wider;

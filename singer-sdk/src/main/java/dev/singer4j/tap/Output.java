@@ -2,15 +2,15 @@ package dev.singer4j.tap;
 
 import dev.singer4j.protocol.Message;
 import dev.singer4j.protocol.MessageSink;
-import dev.singer4j.protocol.RecordData;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.protocol.StateMessage;
 import dev.singer4j.state.Bookmarks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,13 +21,15 @@ final class Output {
     private final MessageSink sink;
     private final int checkpointRows;
     private final ObjectNode state;
+    private final Supplier<List<Notice>> notices;
     private long unsaved;
     private long lastState = System.nanoTime();
     private boolean uncovered;
     private boolean broken;
 
-    Output(MessageSink sink, ObjectNode state, int checkpointRows) {
+    Output(MessageSink sink, ObjectNode state, int checkpointRows, Supplier<List<Notice>> notices) {
         this.sink = sink;
+        this.notices = notices;
         this.state = state;
         this.checkpointRows = checkpointRows;
     }
@@ -41,8 +43,8 @@ final class Output {
         broken = false;
     }
 
-    void record(String stream, RecordData record) {
-        send(new RecordMessage(stream, record, OptionalLong.empty(), Optional.empty(), 0));
+    void record(RecordMessage record) {
+        send(record);
         unsaved++;
     }
 
@@ -64,8 +66,12 @@ final class Output {
         state.withObjectProperty(Bookmarks.KEY).set(id, bookmark);
     }
 
-    void state(List<String> finished, boolean end) {
-        send(new StateMessage(state.deepCopy(), List.copyOf(finished), end));
+    void state(List<String> finished) {
+        state(finished, false, Optional.empty());
+    }
+
+    void state(List<String> finished, boolean end, Optional<StateMessage.Offer> offer) {
+        send(new StateMessage(state.deepCopy(), List.copyOf(finished), end, notices.get(), offer));
         unsaved = 0;
         lastState = System.nanoTime();
     }

@@ -42,6 +42,14 @@ public abstract class ResumableStream extends TapStream {
             return true;
         }
 
+        /**
+         * Whether an earlier run has sent the record last admitted. It then only mends a table with keys, and singer4j's
+         * targets do not append it.
+         */
+        default boolean repeats() {
+            return false;
+        }
+
         /** Whether a later run could go on from the record last taken. */
         boolean canMark();
 

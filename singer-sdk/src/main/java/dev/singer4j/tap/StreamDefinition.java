@@ -2,6 +2,7 @@ package dev.singer4j.tap;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.JavaValues;
 import dev.singer4j.schema.Temporals;
@@ -159,6 +160,14 @@ public final class StreamDefinition implements Cloneable {
     /** Declares the schema as JSON Schema. */
     public StreamDefinition schema(ObjectNode jsonSchema) {
         return with(copy -> copy.schema = Optional.of(jsonSchema.deepCopy()));
+    }
+
+    /**
+     * As {@link #schema(ObjectNode)}, for types that were guessed from values. A target then keeps the types of its columns,
+     * unless the user has the stream refreshed.
+     */
+    public StreamDefinition inferredSchema(ObjectNode jsonSchema) {
+        return schema(jsonSchema).hint(StreamMarker.Trait.INFERRED.key(), true);
     }
 
     /** Derives the schema from a Java record, whose component names become snake_case fields. */

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.singer4j.cli.Progress;
 import dev.singer4j.internal.Threads;
 import dev.singer4j.protocol.RecordData;
+import dev.singer4j.protocol.RecordMessage;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -111,14 +113,15 @@ final class StreamRun {
         try (PartRun run = new PartRun(part);
                 Spool early = new Spool();
                 Stream<?> records = part.records()) {
-            Consumer<ObjectNode> next = turn.isPresent() ? early::add : run::take;
+            Consumer<ObjectNode> next =
+                    turn.isPresent() ? record -> early.add(new RecordMessage(plan.name(), record)) : run::take;
             records.sequential().forEachOrdered(value -> {
                 stopIfFailed();
                 next.accept(Partition.toObject(plan.stream(), value));
             });
             turn.ifPresent(leader -> Threads.await(leader::get));
             stopIfFailed();
-            early.drain(record -> run.take(record.tree()));
+            early.drain(record -> run.take(record.record()));
             run.release(true);
         }
     }
@@ -129,9 +132,9 @@ final class StreamRun {
         }
     }
 
-    private void send(RecordData record) {
+    private void send(RecordMessage record) {
         schema.announce();
-        output.record(plan.name(), record);
+        output.record(record);
         sent.increment();
     }
 
@@ -151,10 +154,12 @@ final class StreamRun {
                 return;
             }
             schema.widenFor(record);
+            RecordMessage message = new RecordMessage(
+                    plan.name(), RecordData.of(record), OptionalLong.empty(), Optional.empty(), 0, part.repeats());
             if (plan.incremental() && !direct) {
-                pending.add(record);
+                pending.add(message);
             } else {
-                pass(record);
+                pass(message);
             }
             unmarked++;
             if (plan.incremental() && part.canMark()) {
@@ -165,11 +170,11 @@ final class StreamRun {
             }
         }
 
-        private void pass(ObjectNode record) {
+        private void pass(RecordMessage record) {
             synchronized (StreamRun.this) {
                 if (direct) {
                     output.uncovered(true);
-                    send(RecordData.of(record));
+                    send(record);
                 } else {
                     whole.add(record);
                 }
@@ -192,7 +197,7 @@ final class StreamRun {
                 output.uncovered(false);
                 if (!(finished && direct) && output.stateIsDue(reading.weight() + part.weight())) {
                     output.save(plan.id(), reading.bookmark());
-                    output.state(List.of(), false);
+                    output.state(List.of());
                 }
             }
             unmarked = 0;

@@ -8,6 +8,8 @@ import dev.singer4j.cli.Log;
 import dev.singer4j.cli.Progress;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.MessageSink;
+import dev.singer4j.protocol.Notice;
+import dev.singer4j.protocol.StateMessage;
 import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.state.Bookmarks;
 import java.time.Instant;
@@ -45,7 +47,11 @@ final class Sync {
         this.progress = new Progress(log);
         this.runStart = runStart;
         this.startState = startState;
-        output = new Output(sink, stateFor(context.shard(), startState), context.get(TapSettings.CHECKPOINT_ROWS));
+        output = new Output(
+                sink,
+                stateFor(context.shard(), startState),
+                context.get(TapSettings.CHECKPOINT_ROWS),
+                context::takeNotices);
     }
 
     /** Another shard's bookmarks would make this one skip rows. */
@@ -61,7 +67,8 @@ final class Sync {
         return shard.isWhole() ? state : state.put(SHARD, shard.toString());
     }
 
-    void run(List<StreamPlan> plans) {
+    /** {@code offered} names all the tap's streams, selected or not. */
+    void run(List<StreamPlan> plans, List<String> offered) {
         Map<String, RuntimeException> failures = new LinkedHashMap<>();
         boolean heldBack = false;
         for (int i = 0; i < plans.size() && !output.isUncovered(); i++) {
@@ -81,12 +88,12 @@ final class Sync {
                     && !heldBack
                     && !output.isUncovered()
                     && (output.hasUnsaved() || finished.contains(plan.name()))) {
-                output.state(finished, false);
+                output.state(finished);
             }
         }
         if (!output.isUncovered() && (failures.isEmpty() || !finished.isEmpty() || output.hasUnsaved())) {
             closingBookmarks.forEach(output::save);
-            output.state(finished, failures.isEmpty());
+            output.state(finished, failures.isEmpty(), Optional.of(StateMessage.Offer.of(Optional.of(tap), offered)));
         }
         fail(failures);
         progress.finish("Sent");
@@ -110,7 +117,12 @@ final class Sync {
         AtomicLong gaps = new AtomicLong();
         Consumer<String> onGap = reason -> {
             if (gaps.getAndIncrement() == 0) {
-                log.warn("Stream '" + chosen.name() + "' will not count as complete: " + reason + ".");
+                context.notice(new Notice(
+                        Notice.Kind.INCOMPLETE,
+                        chosen.name(),
+                        0,
+                        "It will not count as complete: " + reason + ".",
+                        "No row is deleted for its absence until a run reads all of it."));
             }
         };
         JsonNode bookmark = chosen.incremental() ? Bookmarks.of(startState, chosen.id()) : MissingNode.getInstance();
@@ -142,7 +154,7 @@ final class Sync {
         ObjectNode hints = context.shard().isWhole()
                 ? definition.hints
                 : definition.hints.deepCopy().put(SHARD, context.shard().toString());
-        return new StreamMarker(
+        StreamMarker marker = new StreamMarker(
                 Optional.of(tap),
                 definition.snapshot
                         && !resumed
@@ -151,5 +163,6 @@ final class Sync {
                 Bookmarks.fingerprint(startState, plan.id()).filter(hash -> resumed),
                 Optional.of(plan.id()).filter(id -> !id.equals(plan.name())),
                 hints);
+        return plan.isBackfill() ? marker.with(StreamMarker.Trait.BACKFILL) : marker;
     }
 }

@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -78,7 +77,7 @@ public abstract class Tap extends Connector {
                     new TapContext(config, log, shard),
                     catalog,
                     writer,
-                    (plans, sink) -> Sampling.send(plans, sample.get(), sink, log));
+                    (plans, offered, sink) -> Sampling.send(plans, sample.get(), sink, log));
             writer.flush();
         } else {
             try (BackgroundSink sink = new BackgroundSink(writer)) {
@@ -119,25 +118,26 @@ public abstract class Tap extends Connector {
                     context,
                     catalog,
                     config.get(TapSettings.ACTIVATE_VERSION) ? new VersioningSink(batched, start) : batched,
-                    (plans, mapped) -> new Sync(name(), context, state, start, mapped).run(plans));
+                    (plans, offered, mapped) -> new Sync(name(), context, state, start, mapped).run(plans, offered));
         }
     }
 
-    private void withPlans(
-            TapContext context,
-            Optional<Catalog> catalog,
-            MessageSink sink,
-            BiConsumer<List<StreamPlan>, MessageSink> action) {
+    private interface Reading {
+        void run(List<StreamPlan> selected, List<String> offered, MessageSink sink);
+    }
+
+    private void withPlans(TapContext context, Optional<Catalog> catalog, MessageSink sink, Reading action) {
         try {
             StreamMaps maps = new StreamMaps(context.config());
             List<TapStream> streams = streams(context);
             List<StreamPlan> plans = StreamPlan.of(streams, catalog, context);
-            maps.checkStreams(Stream.concat(
-                            streams.stream().map(stream -> stream.definition().name),
-                            plans.stream().map(StreamPlan::name))
+            List<String> offered =
+                    streams.stream().map(stream -> stream.definition().name).toList();
+            maps.checkStreams(Stream.concat(offered.stream(), plans.stream().map(StreamPlan::name))
                     .toList());
-            action.accept(
+            action.run(
                     plans.stream().filter(plan -> !maps.drops(plan.name())).toList(),
+                    offered,
                     maps.before(sink, context.log()::warn));
         } finally {
             context.close();

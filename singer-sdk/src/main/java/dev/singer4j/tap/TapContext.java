@@ -3,9 +3,12 @@ package dev.singer4j.tap;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.protocol.Notice;
+import dev.singer4j.protocol.Notices;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -16,6 +19,8 @@ public final class TapContext {
     private final Shard shard;
     private final Map<Class<?>, Object> shared = new HashMap<>();
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+
+    private final Notices notices = new Notices();
 
     TapContext(Config config, Log log, Shard shard) {
         this.shard = shard;
@@ -37,6 +42,21 @@ public final class TapContext {
         return log;
     }
 
+    /**
+     * Raises a doubt that does not fail the run. It goes out with the next STATE, so raise it before the mark that covers its
+     * rows. The rows of notices with the same detail are added up.
+     */
+    public void notice(Notice notice) {
+        notices.add(notice.masked(log::mask));
+    }
+
+    /** Logs, and hands over, the notices since the last call. */
+    List<Notice> takeNotices() {
+        List<Notice> taken = notices.drain();
+        taken.forEach(notice -> log.warn(notice.text()));
+        return taken;
+    }
+
     /** The share of the work that this process does. Only a stream that {@link StreamDefinition#shardsItself} needs it. */
     public Shard shard() {
         return shard;
@@ -53,6 +73,7 @@ public final class TapContext {
     }
 
     synchronized void close() {
+        takeNotices();
         cleanUps.forEach(Runnable::run);
     }
 }

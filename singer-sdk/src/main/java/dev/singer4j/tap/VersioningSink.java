@@ -27,7 +27,12 @@ final class VersioningSink implements MessageSink {
     public void accept(Message message) {
         if (message instanceof RecordMessage record && open.contains(record.stream())) {
             sink.accept(new RecordMessage(
-                    record.stream(), record.data(), OptionalLong.of(version), record.timeExtracted(), record.line()));
+                    record.stream(),
+                    record.data(),
+                    OptionalLong.of(version),
+                    record.timeExtracted(),
+                    record.line(),
+                    record.repeat()));
             return;
         }
         if (message instanceof SchemaMessage schema

@@ -101,10 +101,11 @@ final class ShardTurns {
             if (message instanceof SchemaMessage schema) {
                 announced.put(schema.stream(), schema);
             } else if (message instanceof RecordMessage record) {
-                return new RecordMessage(record.stream(), record.data(), record.version(), record.timeExtracted(), 0);
+                return new RecordMessage(
+                        record.stream(), record.data(), record.version(), record.timeExtracted(), 0, record.repeat());
             } else if (message instanceof StateMessage state && taken == covered) {
                 announced.replaceAll((name, schema) -> resumedFrom(schema, state.value()));
-                return new StateMessage(state.value(), state.finished(), true);
+                return new StateMessage(state.value(), state.finished(), true, state.notices(), state.offer());
             }
             return message;
         }

@@ -240,7 +240,9 @@ class PartitionsTest {
                 at(StreamDefinition.named("after"), 2));
         assertThat(run.exit()).isEqualTo(1);
         assertThat(run.records()).containsExactly("{'at':1}", "{'at':2}");
-        assertThat(run.out().strip()).endsWith("\"x-singer4j\":{\"finished\":[\"before\",\"after\"]}}");
+        assertThat(run.out().strip())
+                .contains("\"x-singer4j\":{\"finished\":[\"before\",\"after\"],")
+                .doesNotContain("\"end\"");
         assertThat(run.err()).contains("ERROR tap-test: The source broke.");
     }
 
