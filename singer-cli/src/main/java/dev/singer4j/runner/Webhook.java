@@ -5,16 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.singer4j.cli.Log;
 import dev.singer4j.pipeline.RunReport;
 import dev.singer4j.protocol.Json;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import okhttp3.MediaType;
-import okhttp3.OkHttpClient;
-import okhttp3.RequestBody;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Tells a Slack-compatible webhook of a failure, drift or rejects. A quiet run sends nothing. */
 final class Webhook {
@@ -42,7 +36,7 @@ final class Webhook {
                 + (lines.size() > MAX_LINES ? "\nsinger runs --json has " + (lines.size() - MAX_LINES) + " more." : "");
         log.hide(url);
         // Slack reads <...> as a link or a mention.
-        post(
+        WebhookPost.send(
                 url,
                 Json.object()
                         .put(
@@ -52,23 +46,5 @@ final class Webhook {
                                         .replace("<", "&lt;")
                                         .replace(">", "&gt;")),
                 log);
-    }
-
-    private static void post(String url, ObjectNode message, Log log) {
-        OkHttpClient http = new OkHttpClient.Builder()
-                .callTimeout(Duration.ofSeconds(10))
-                .followRedirects(false)
-                .build();
-        try (okhttp3.Response answer = http.newCall(new okhttp3.Request.Builder()
-                        .url(url)
-                        .post(RequestBody.create(Json.bytes(message), MediaType.get("application/json")))
-                        .build())
-                .execute()) {
-            if (!answer.isSuccessful()) {
-                log.warn("The webhook answered HTTP " + answer.code() + ", so nobody was told.");
-            }
-        } catch (IOException | IllegalArgumentException e) {
-            log.warn("The webhook could not be reached (" + e.getClass().getSimpleName() + "), so nobody was told.");
-        }
     }
 }

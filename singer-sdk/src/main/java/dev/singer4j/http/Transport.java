@@ -7,6 +7,7 @@ import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.internal.BoundedInput;
 import dev.singer4j.internal.Certificates;
+import dev.singer4j.internal.Network;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.tap.TapContext;
 import java.io.IOException;
@@ -37,7 +38,7 @@ final class Transport {
 
     /** Making the first client reads the trusted certificates, which takes a quarter of a small run. */
     static final class Shared {
-        static final OkHttpClient CLIENT = new OkHttpClient();
+        static final OkHttpClient CLIENT = Network.client().build();
 
         private Shared() {}
     }

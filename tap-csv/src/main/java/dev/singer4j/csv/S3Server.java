@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.singer4j.ExternalException;
 import dev.singer4j.internal.Certificates;
+import dev.singer4j.internal.Network;
 import dev.singer4j.schema.ContentHash;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -47,7 +48,7 @@ final class S3Server implements Server {
     private final Location location;
     private final S3Access access;
     private final AwsV4HttpSigner signer = AwsV4HttpSigner.create();
-    private final OkHttpClient http = new OkHttpClient.Builder()
+    private final OkHttpClient http = Network.client("AWS_CA_BUNDLE")
             .connectTimeout(Duration.ofSeconds(30))
             .readTimeout(Duration.ofMinutes(1))
             .followRedirects(false)

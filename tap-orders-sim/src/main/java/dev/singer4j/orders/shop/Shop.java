@@ -5,6 +5,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.singer4j.ExternalException;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.internal.Proxies;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.Temporals;
 import dev.singer4j.tap.TapContext;
@@ -85,6 +86,7 @@ public final class Shop implements AutoCloseable {
     /** Starts a shop that lives as long as a tap's run, and returns its URL. */
     public static String startFor(TapContext context) {
         Shop shop = new Shop(context.config(), 0);
+        Proxies.bypassOwnServer(shop.server.getAddress().getPort());
         context.onClose(shop::close);
         return shop.url();
     }
