@@ -1,0 +1,4 @@
+checkpoint_rows: 2
+days: 2
+orders_per_day: 5
+stream_maps: {orders: {__alias__: cut_orders}, customers: null}

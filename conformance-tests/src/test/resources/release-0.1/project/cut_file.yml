@@ -1,0 +1,2 @@
+checkpoint_rows: 2
+files: [{entity: cut_long, path: inbox/long.csv}]
