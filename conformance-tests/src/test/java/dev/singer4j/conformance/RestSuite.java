@@ -268,7 +268,7 @@ abstract class RestSuite {
             assertThat(numbers(read(BY_LINK, LINK))).containsExactly(1, 2);
             API.stubFor(
                     post(anyUrl()).willReturn(aResponse().withStatus(307).withHeader("Location", other.base() + "/3")));
-            read(Endpoint.post("items", Map.of("key", "k")), "'json':{'key':'k'}")
+            read(Endpoint.post("items", Map.of("key", "k")), "'method':'post','json':{'key':'k'}")
                     .failedNaming("another origin");
             assertThat(other.requests("/3")).isZero();
         }
@@ -292,11 +292,12 @@ abstract class RestSuite {
                         + ",'params':{'id':{'type':'resolve','resource':'shops','field':'id'},'since':{'type':'incremental','cursor_path':'$.meta.at'}}}}");
         settings = "'concurrency':2,";
         API.serve("/shops", "[{'id':'a/b','name':'First'}]");
-        API.serve("/shops/a%2Fb/items", "{'data':[{'n':1,'meta':{'at':50}}],'next':'x'}");
-        API.serve("/shops/a%2Fb/items?after=x", "{'data':[{'n':2,'meta':{'at':60}}]}");
+        String first = declarative ? "/shops/a/b/items" : "/shops/a%2Fb/items";
+        API.serve(first, "{'data':[{'n':1,'meta':{'at':50}}],'next':'x'}");
+        API.serve(first + "?after=x", "{'data':[{'n':2,'meta':{'at':60}}]}");
         assertThat(numbers(sync.get())).containsExactly(1, 2);
         API.serve("/shops", "[{'id':'a/b','name':'First'},{'id':'c','name':'Second'}]");
-        API.serve("/shops/a%2Fb/items?since=60", "{'data':[{'n':2,'meta':{'at':60}}]}");
+        API.serve(first + "?since=60", "{'data':[{'n':2,'meta':{'at':60}}]}");
         API.serve("/shops/c/items", "{'data':[{'n':3,'meta':{'at':10}}]}");
         Result second = sync.get();
         assertThat(numbers(second)).containsExactly(3);

@@ -42,7 +42,7 @@ class TransportIT {
         api.serveInTurn("/moved", MockApi.body("[{'n':1}]"));
         for (int status : List.of(301, 302, 303, 307, 308)) {
             api.serveInTurn("/items", aResponse().withStatus(status).withHeader("Location", "/v1/moved"));
-            Result result = read(api.base(), "'json':{'status':'open'}");
+            Result result = read(api.base(), "'method':'post','json':{'status':'open'}");
             if (status < 303) {
                 result.failedNaming("HTTP " + status, "drop its body");
             } else {
@@ -64,7 +64,7 @@ class TransportIT {
         api.serveInTurn("/items", MockApi.body("[{'n':1,'text':'" + "packed ".repeat(1000) + "'}]"));
         Result result = read(
                 api.base(),
-                "'json':{'q':1},'headers':{'accept-encoding':'gzip, br','content-type':'application/vnd.api+json'}");
+                "'method':'post','json':{'q':1},'headers':{'accept-encoding':'gzip, br','content-type':'application/vnd.api+json'}");
         assertThat(result.succeeded().records()).isEqualTo(1);
         api.verify(postRequestedFor(anyUrl())
                 .withHeader("Content-Type", equalTo("application/vnd.api+json"))

@@ -1,6 +1,8 @@
 package dev.singer4j.http;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A paginated listing. Immutable: each method returns a changed copy. */
@@ -12,6 +14,7 @@ public final class Endpoint {
     Optional<Parameter> end = Optional.empty();
     boolean checked = true;
     boolean steady;
+    InnerLists innerLists = new InnerLists(Set.of(), "the endpoint's partialLists()");
     String recordsSetting = "recordsAt";
     String steadyAdvice = "declare the endpoint steady()";
 
@@ -19,7 +22,7 @@ public final class Endpoint {
         this.request = request;
     }
 
-    /** {@code {name}} in the path stands for that field of the partition. */
+    /** {@code {name}} in the path, a query parameter, a header or the body stands for that field of the partition. */
     public static Endpoint get(String path) {
         return of(Request.get(path));
     }
@@ -46,21 +49,22 @@ public final class Endpoint {
 
     /**
      * The path of the records, such as {@code data.items} or {@code $.edges[*].node}. Without one they are the body if
-     * that is a list, or else its only list.
+     * that is a list, or else its only list. Those that {@code *} finds in an object get their names as their key.
      */
     public Endpoint recordsAt(String path) {
         return with(request, copy -> copy.records = Optional.of(new JsonPath(path)));
     }
 
     /**
-     * The settings to name in errors, if users choose {@link #recordsAt} and {@link #steady}.
+     * The settings to name in errors, if users choose {@link #recordsAt}, {@link #steady} and {@link #partialLists}.
      *
      * @hidden
      */
-    public Endpoint namingSettings(String recordsKey, String steadyKey) {
+    public Endpoint namingSettings(String recordsKey, String steadyKey, String listsKey) {
         return with(request, copy -> {
             copy.recordsSetting = recordsKey;
             copy.steadyAdvice = "set " + steadyKey + " to true";
+            copy.innerLists = new InnerLists(innerLists.allowed(), listsKey);
         });
     }
 
@@ -77,6 +81,11 @@ public final class Endpoint {
     /** Promises that no row comes, goes or moves during a run. Otherwise a page at an offset or number is read twice, to see that. */
     public Endpoint steady() {
         return with(request, copy -> copy.steady = true);
+    }
+
+    /** Lets records hold only the first page of the lists at these dotted paths, or of all with {@code *}. Otherwise that fails the run. */
+    public Endpoint partialLists(String... paths) {
+        return with(request, copy -> copy.innerLists = new InnerLists(Set.copyOf(List.of(paths)), innerLists.advice()));
     }
 
     /** The query parameter that takes the cursor's inclusive lower bound. */
@@ -102,6 +111,7 @@ public final class Endpoint {
         copy.end = end;
         copy.checked = checked;
         copy.steady = steady;
+        copy.innerLists = innerLists;
         copy.steadyAdvice = steadyAdvice;
         copy.recordsSetting = recordsSetting;
         change.accept(copy);

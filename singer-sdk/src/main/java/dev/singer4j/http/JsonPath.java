@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.protocol.Json;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -12,6 +14,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * A path such as {@code data.items} or {@code $.edges[*].node}: JSONPath without filters, slices and descent.
@@ -21,6 +25,8 @@ import tools.jackson.databind.node.NullNode;
 public final class JsonPath {
     private static final Pattern STEP =
             Pattern.compile("\\G(?:\\.?\\[(?:'([^']*)'|\"([^\"]*)\"|(-?\\d{1,9}|\\*))]|\\.([^.\\[\\]()]+))");
+
+    private static final String SPARE_KEY = "_key";
 
     private record Step(String name, boolean quoted) {}
 
@@ -63,20 +69,33 @@ public final class JsonPath {
 
     /** The value there, or a list of those that a wildcard leads to. Missing if any step finds nothing, unless it is an index. */
     JsonNode in(JsonNode root) {
-        return follow(root, 0);
+        return follow(root, 0, Optional.empty());
     }
 
-    private JsonNode follow(JsonNode value, int index) {
+    boolean startsWithWildcard() {
+        return !steps.isEmpty() && isWildcard(steps.get(0));
+    }
+
+    /** As {@link #in}, but where a wildcard goes through an object, each record gets the name that it stood under. */
+    JsonNode recordsIn(JsonNode root, String keyField) {
+        return follow(root, 0, Optional.of(keyField));
+    }
+
+    private JsonNode follow(JsonNode value, int index, Optional<String> keyField) {
         if (index == steps.size() || value.isMissingNode()) {
             return value;
         }
         Step step = steps.get(index);
         if (isWildcard(step)) {
             ArrayNode found = Json.array();
+            Iterator<String> names = value.propertyNames().iterator();
             for (JsonNode element : value) {
-                JsonNode inner = follow(element, index + 1);
+                JsonNode inner = follow(element, index + 1, keyField);
                 if (inner.isMissingNode()) {
                     return inner;
+                }
+                if (value.isObject() && keyField.isPresent()) {
+                    keepName(names.next(), inner, keyField.get());
                 }
                 found.addAll(inner.isArray() ? inner.values() : inner.isNull() ? List.of() : List.of(inner));
             }
@@ -86,12 +105,25 @@ public final class JsonPath {
             int position = Integer.parseInt(step.name());
             return value.isEmpty()
                     ? NullNode.getInstance()
-                    : follow(value.path(position < 0 ? value.size() + position : position), index + 1);
+                    : follow(value.path(position < 0 ? value.size() + position : position), index + 1, keyField);
         }
         // Some APIs have names with dots in them, such as @odata.nextLink.
         String rest =
                 steps.subList(index, steps.size()).stream().map(Step::name).collect(joining("."));
-        return value.has(rest) ? value.get(rest) : follow(value.path(step.name()), index + 1);
+        return value.has(rest) ? value.get(rest) : follow(value.path(step.name()), index + 1, keyField);
+    }
+
+    /** The name of one record is its key. That of a group of them, or of one with another key, goes to {@code _key}. */
+    private static void keepName(String name, JsonNode found, String keyField) {
+        for (JsonNode value : found.isArray() ? found.values() : List.of(found)) {
+            if (value instanceof ObjectNode record) {
+                String field = found.isObject() ? keyField : SPARE_KEY;
+                while (record.has(field) && !record.get(field).asString("").equals(name)) {
+                    field = field.equals(keyField) ? SPARE_KEY : "_" + field;
+                }
+                record.putIfAbsent(field, StringNode.valueOf(name));
+            }
+        }
     }
 
     @Override

@@ -24,21 +24,30 @@ final class Listing implements Iterator<List<JsonNode>>, AutoCloseable {
     record Step(Page page, List<JsonNode> fresh) {}
 
     private final Endpoint endpoint;
+    private final Paging paging;
     private final PageReader reader;
     private final ShiftGuard guard;
+    private final ListingEnd end;
+    private final Optional<HiddenRows> hiddenRows;
 
     /** The number of the page that each request asked for. */
     private final Map<Long, Integer> requested = new HashMap<>();
 
     private Future<Optional<Step>> upcoming;
+    private long sent;
 
-    Listing(Endpoint endpoint, PageReader reader, RowIdentity identity, Request first) {
+    Listing(RestClient client, Endpoint endpoint, Gaps gaps, Request first) {
         this.endpoint = endpoint;
-        this.reader = reader;
+        RowIdentity identity = gaps.definition().identity();
+        paging = Paging.of(endpoint.paginator);
+        reader = new PageReader(client, endpoint, gaps);
         guard = new ShiftGuard(reader, identity, endpoint.steadyAdvice);
+        end = new ListingEnd(endpoint, paging, reader, gaps);
+        hiddenRows = paging.source() instanceof CountingPaginator counting
+                ? Optional.of(new HiddenRows(counting, paging, reader, end, identity, first))
+                : Optional.empty();
         upcoming = CompletableFuture.completedFuture(
-                read(new PageReader.Place(endpoint.paginator.first(first), 0, 0), List.of())
-                        .map(Listing::whole));
+                read(new PageReader.Place(paging.first(first), 0, 0), List.of()).map(Listing::whole));
     }
 
     @Override
@@ -49,26 +58,41 @@ final class Listing implements Iterator<List<JsonNode>>, AutoCloseable {
     @Override
     public List<JsonNode> next() {
         Step step = Threads.await(upcoming::get).orElseThrow();
-        Optional<Request> next = endpoint.paginator.next(step.page());
-        if (next.isEmpty() && endpoint.checked) {
-            PageHints.checkLast(step.page());
-        }
+        sent += step.fresh().size();
+        Optional<PageReader.Place> next = placeAfter(step.page());
         upcoming = next.isEmpty()
                 ? CompletableFuture.completedFuture(Optional.empty())
                 : FETCHERS.submit(() -> stepAfter(step.page(), next.get()));
         return step.fresh();
     }
 
-    private Optional<Step> stepAfter(Page before, Request request) {
-        Optional<Page> page = read(PageReader.Place.after(before, request), before.records());
-        if (endpoint.steady || !endpoint.paginator.isPosition(before.request(), request)) {
-            return page.map(Listing::whole);
+    private Optional<PageReader.Place> placeAfter(Page page) {
+        PageHints hints = new PageHints(page);
+        end.note(page, hints);
+        Optional<PageReader.Place> next = hiddenRows
+                .flatMap(rows -> rows.placeAfter(page, hints, sent))
+                .or(() -> paging.step().next(page).map(request -> PageReader.Place.after(page, request)));
+        if (next.isEmpty()) {
+            end.check(
+                    page,
+                    hints,
+                    hiddenRows.map(rows -> rows.accountedFor(page, sent)).orElse(page.recordsSoFar()));
         }
-        Optional<Step> step = page.flatMap(next -> guard.check(before, next));
+        return next;
+    }
+
+    private Optional<Step> stepAfter(Page before, PageReader.Place place) {
+        boolean guarded = !endpoint.steady && paging.isPosition(before.request(), place.request());
+        if (guarded) {
+            reader.readsPagesTwice();
+        }
+        Optional<Page> page = read(place, before.records());
+        Optional<Step> step = guarded ? page.flatMap(next -> guard.check(before, next)) : page.map(Listing::whole);
         step.map(taken -> taken.page().number())
                 .filter(number -> number <= before.number())
                 .ifPresent(resumed -> requested.values().removeIf(number -> number > resumed));
-        return step;
+        return step.map(taken ->
+                hiddenRows.map(rows -> rows.withoutOverlap(before, taken)).orElse(taken));
     }
 
     private Optional<Page> read(PageReader.Place place, List<JsonNode> previous) {

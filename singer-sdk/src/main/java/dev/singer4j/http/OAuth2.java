@@ -3,7 +3,6 @@ package dev.singer4j.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.singer4j.ConfigException;
-import dev.singer4j.ExternalException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.JavaValues;
 import dev.singer4j.tap.TapContext;
@@ -128,7 +127,7 @@ public final class OAuth2 {
                                 ? Authenticator.basic(
                                         URLEncoder.encode(clientId, UTF_8), URLEncoder.encode(clientSecret, UTF_8))
                                 : Authenticator.none())
-                .send(Request.postForm(tokenUrl, form))
+                .send(Request.postForm(tokenUrl, form), Outcome.Wanted.TOKEN)
                 .body();
         Stream.of("access_token", "refresh_token")
                 .forEach(name -> context.log().hide(answer.path(name).stringValue("")));
@@ -141,7 +140,7 @@ public final class OAuth2 {
             JsonNode answer = grant.get();
             String token = answer.path("access_token")
                     .stringValueOpt()
-                    .orElseThrow(() -> new ExternalException("The token server sent no access_token ("
+                    .orElseThrow(() -> new ConfigException("The token server sent no access_token ("
                             + answer.path("error").stringValue("its fields are " + answer.propertyNames())
                             + "); check the credentials."));
             long seconds = Math.min(answer.path("expires_in").asLong(0), Integer.MAX_VALUE);

@@ -7,7 +7,7 @@ import tools.jackson.databind.JsonNode;
  * One page of a listing.
  *
  * @param number counts from 1
- * @param recordsSoFar the number of records in this page and all before it
+ * @param recordsSoFar the number of records in this page and all before it; at an offset, also of those that the server hid
  * @param repeated whether it has the same records as the page before
  */
 public record Page(

@@ -1,13 +1,11 @@
 package dev.singer4j.http;
 
-import dev.singer4j.ExternalException;
+import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
-/** Fetches a page and finds its records. */
+/** Fetches the pages of one listing. */
 final class PageReader {
     /** A page's request, and how many pages and records lie before it. */
     record Place(Request request, int pagesBefore, long recordsBefore) {
@@ -21,75 +19,94 @@ final class PageReader {
         static Place after(Page page, Request request) {
             return new Place(request, page.number(), page.recordsSoFar());
         }
+
+        Page holding(Response answer, List<JsonNode> records, boolean repeated) {
+            return new Page(request, answer, records, pagesBefore + 1, recordsBefore + records.size(), repeated);
+        }
     }
 
     private final RestClient client;
     private final Endpoint endpoint;
-    private final BiConsumer<Request, Boolean> onIgnored;
+    private final Gaps gaps;
+    private final RecordFinder finder;
+    private final Outcome.Wanted wanted;
+    private String quotaAdvice = "";
 
-    /** {@code onIgnored} hears of an answer that a rule ignores, and whether records came before it. */
-    PageReader(RestClient client, Endpoint endpoint, BiConsumer<Request, Boolean> onIgnored) {
+    PageReader(RestClient client, Endpoint endpoint, Gaps gaps) {
         this.client = client;
         this.endpoint = endpoint;
-        this.onIgnored = onIgnored;
+        this.gaps = gaps;
+        finder = new RecordFinder(endpoint, gaps.definition().identity().keys());
+        wanted = endpoint.records
+                        .filter(path -> path.isRoot()
+                                || path.toString().matches("(?i)(\\$\\.)?(errors?|exceptions?|faults?)\\b.*"))
+                        .isPresent()
+                ? Outcome.Wanted.RECORDS
+                : Outcome.Wanted.ENVELOPE;
     }
 
-    /** Empty if a rule ignores the answer. {@code previous} holds the records that were read last. */
+    /** From now on, an error about a quota says how to halve the requests. */
+    void readsPagesTwice() {
+        quotaAdvice = ", or halve the requests if no row comes, goes or moves during a run: " + endpoint.steadyAdvice;
+    }
+
+    /** Empty if the answer stands in the place of a page. {@code previous} holds the records that were read last. */
     Optional<Page> read(Place place, List<JsonNode> previous) {
         Request request = place.request();
-        Optional<Response> response = client.fetch(
-                request,
-                endpoint.records
-                        .filter(path -> path.isRoot() || path.toString().matches("(\\$\\.)?errors?\\b.*"))
-                        .isEmpty());
-        if (response.isEmpty()) {
-            onIgnored.accept(request, place.recordsBefore() > 0 || !previous.isEmpty());
+        boolean midway = place.recordsBefore() > 0 || !previous.isEmpty();
+        Response answer = client.fetch(request, wanted, quotaAdvice).orElse(null);
+        if (answer != null && answer.status() == HttpURLConnection.HTTP_NOT_MODIFIED && !midway) {
+            gaps.unchanged();
+            return Optional.empty();
         }
-        return response.map(answer -> {
-            List<JsonNode> records = records(request, answer.body());
-            return new Page(
-                    request,
-                    answer,
-                    records,
-                    place.pagesBefore() + 1,
-                    place.recordsBefore() + records.size(),
-                    !records.isEmpty() && records.equals(previous));
-        });
+        if (answer == null || isNoPage(answer)) {
+            gaps.passOver(request, midway);
+            return Optional.empty();
+        }
+        boolean accepted = client.hasRuleFor(answer);
+        if (accepted
+                && Outcome.of(answer, wanted) == Outcome.UNFINISHED
+                && answer.status() != HttpURLConnection.HTTP_ACCEPTED) {
+            gaps.passOver(request, true);
+        }
+        List<JsonNode> records = finder.records(place, answer, accepted);
+        endpoint.innerLists.check(request, records);
+        return Optional.of(place.holding(answer, records, !records.isEmpty() && records.equals(previous)));
     }
 
-    private List<JsonNode> records(Request request, JsonNode body) {
-        if (body.isMissingNode() || (body.isContainer() && body.isEmpty())) {
-            return List.of();
+    /** A rule can accept the records that come with an error, but cannot make an error into an empty list. Only "not found" is one. */
+    private boolean isNoPage(Response answer) {
+        if (!client.hasRuleFor(answer)
+                || Outcome.of(answer, wanted) == Outcome.GOOD
+                || answer.status() == HttpURLConnection.HTTP_NOT_FOUND
+                || answer.status() == HttpURLConnection.HTTP_GONE) {
+            return false;
         }
-        JsonNode found = endpoint.records.map(path -> path.in(body)).orElseGet(() -> onlyList(body));
-        if (!found.isContainer() && !found.isNull()) {
-            throw new ExternalException("The answer to " + request
-                    + endpoint.records
-                            .map(path -> " has no records at '" + path + "'")
-                            .orElse(" has no one list that is surely its records")
-                    + "; its fields are " + body.propertyNames() + ", so set " + endpoint.recordsSetting
-                    + " to the path of the records, or to $ if the answer is one.");
-        }
-        return found.isObject() ? List.of(found) : found.valueStream().toList();
+        JsonNode found = finder.find(answer.body());
+        return answer.status() == HttpURLConnection.HTTP_OK ? !found.isContainer() : found.isEmpty();
     }
 
-    private static JsonNode onlyList(JsonNode body) {
-        if (body.isArray()) {
-            return body;
-        }
-        List<String> lists = body.propertyNames().stream()
-                .filter(name -> body.get(name).isArray())
-                .toList();
-        if (lists.size() != 1 || lists.get(0).matches("(?i)_?(errors|warnings|messages|links)")) {
-            return MissingNode.getInstance();
-        }
-        // The body may be one record with a list in it, or keep its records deeper down.
-        boolean doubtful = body.has("id")
-                || (body.get(lists.get(0)).isEmpty()
-                        && body.valueStream()
-                                .filter(JsonNode::isObject)
-                                .flatMap(JsonNode::valueStream)
-                                .anyMatch(inner -> inner.path(0).isObject()));
-        return doubtful ? MissingNode.getInstance() : body.get(lists.get(0));
+    /** Reads a page that may lie past the end, where a server may well refuse. It is no part of the listing. */
+    Optional<Page> peek(Place place) {
+        return client.with(new ResponseRule(
+                        answer -> Outcome.of(answer, wanted) == Outcome.ERROR, ResponseRule.Action.IGNORE))
+                .fetch(place.request(), wanted, quotaAdvice)
+                .map(answer -> place.holding(answer, RecordFinder.asRecords(finder.find(answer.body())), false));
+    }
+
+    /** Whether the page lacks even an empty list. */
+    boolean isBlank(Page page) {
+        return page.records().isEmpty() && !finder.find(page.response().body()).isContainer();
+    }
+
+    /** Whether neither a null, nor the status, nor a rule says that a blank page means no records. */
+    boolean isSilent(Page page) {
+        return finder.find(page.response().body()).isMissingNode()
+                && !Paging.isNoContent(page)
+                && !client.hasRuleFor(page.response());
+    }
+
+    static Page unrepeated(Page page) {
+        return Place.of(page).holding(page.response(), page.records(), false);
     }
 }

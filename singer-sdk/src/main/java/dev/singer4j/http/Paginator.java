@@ -20,7 +20,7 @@ public interface Paginator {
 
     /** Whether the next request asks for a place in the list, as an offset or a page number does, rather than for what follows a row. */
     default boolean isPosition(Request before, Request next) {
-        return PageHints.namesPosition(before, next);
+        return Links.namesPosition(before, next);
     }
 
     /** Asks for nothing after the first page. */
@@ -30,13 +30,12 @@ public interface Paginator {
 
     /** Follows a {@code Link} header, or a next link in one of the usual places. */
     static Paginator detected() {
-        return page ->
-                linkHeader("next").next(page).or(() -> PageHints.link(page).map(link -> Links.follow(page, link)));
+        return Links.DETECTED;
     }
 
     /** Follows the link at a path of each body, as it is given. */
     static Paginator nextLink(String linkPath) {
-        return page -> page.response().token(linkPath).map(link -> Links.follow(page, link.asString()));
+        return page -> Links.inBody(page, linkPath).map(link -> Links.follow(page, link));
     }
 
     /** Follows the link with this relation, usually {@code next}, in each {@code Link} header. */
@@ -49,17 +48,24 @@ public interface Paginator {
         return cursor(tokenPath, Parameter.query(parameter));
     }
 
-    /** Sends the token at a path of each body with the next request, until there is none. */
+    /** Sends the token at a path of each body with the next request, until there is none. A token of 0 or -1 is none. */
     static Paginator cursor(String tokenPath, Parameter parameter) {
-        return page -> page.response().token(tokenPath).map(token -> parameter.set(page.request(), token));
+        return page -> nextByToken(page, page.response().at(tokenPath), parameter);
     }
 
     /** Sends the token in a header of each answer with the next request. */
     static Paginator headerCursor(String header, Parameter parameter) {
         return page -> page.response()
                 .header(header)
-                .filter(token -> !token.isBlank())
-                .map(token -> parameter.set(page.request(), StringNode.valueOf(token)));
+                .filter(token -> !token.isBlank() && !token.equals("null"))
+                .flatMap(token -> nextByToken(page, StringNode.valueOf(token), parameter));
+    }
+
+    private static Optional<Request> nextByToken(Page page, JsonNode token, Parameter parameter) {
+        boolean zero = token.isValueNode() && token.asString().equals("0");
+        return Hint.isToken(token) || (zero && new PageHints(page).moreFlag().isPresent())
+                ? Optional.of(parameter.set(page.request(), token))
+                : Optional.empty();
     }
 
     /** Sends a field of each page's last record with the next request, until a page is empty. */
@@ -74,7 +80,7 @@ public interface Paginator {
         });
     }
 
-    /** Asks for the records after those received, until a page is empty. A server may therefore cap the page size. */
+    /** Asks for the records after those received, until a page is empty. A server may cap the page size, or hide rows in a page. */
     static Paginator offset(Parameter parameter, long first) {
         return new CountingPaginator(parameter, first, false);
     }
@@ -86,50 +92,16 @@ public interface Paginator {
 
     /** Ends the listing at a page that meets the condition. */
     default Paginator until(Predicate<Page> isLast) {
-        return then(page -> isLast.test(page) ? Optional.empty() : next(page));
+        return Paging.of(this).until(isLast);
     }
 
-    /** Stops when the flag at a path is false, and fails if it is true with no next page. */
+    /** Stops when the flag at a path is false. Fails if it is true or absent, and there is no next page. */
     default Paginator withHasMore(String flagPath) {
-        return then(page -> {
-            JsonNode flag = page.response().at(flagPath);
-            Optional<Request> next = flag.asBoolean(true) || flag.isNull() ? next(page) : Optional.empty();
-            if (next.isEmpty() && flag.asBoolean(false)) {
-                throw PageHints.unfinished(page, "'" + flagPath + "' is true");
-            }
-            return next;
-        });
+        return Paging.of(this).withHasMore(flagPath);
     }
 
     /** Fails if paging ends before the number of records at a path has been read. */
     default Paginator withTotal(String totalPath) {
-        return then(page -> {
-            Optional<Request> next = next(page);
-            long total = page.response().at(totalPath).asLong(0);
-            if (next.isEmpty() && page.recordsSoFar() < total) {
-                throw PageHints.unfinished(
-                        page, "only " + page.recordsSoFar() + " of " + total + " records have been read");
-            }
-            return next;
-        });
-    }
-
-    private Paginator then(Paginator rest) {
-        return new Paginator() {
-            @Override
-            public Request first(Request request) {
-                return Paginator.this.first(request);
-            }
-
-            @Override
-            public Optional<Request> next(Page page) {
-                return rest.next(page);
-            }
-
-            @Override
-            public boolean isPosition(Request before, Request next) {
-                return Paginator.this.isPosition(before, next);
-            }
-        };
+        return Paging.of(this).withTotal(totalPath);
     }
 }

@@ -1,7 +1,9 @@
 package dev.singer4j.http;
 
+import dev.singer4j.ConfigException;
 import java.time.Instant;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A bearer token that is replaced when it expires or is refused: once, however many threads notice. */
 final class RenewedBearer implements Authenticator {
@@ -11,6 +13,7 @@ final class RenewedBearer implements Authenticator {
 
     private final Supplier<Token> renewal;
     private Token token;
+    private @Nullable ConfigException refusal;
 
     RenewedBearer(Token first, Supplier<Token> renewal) {
         this.token = first;
@@ -20,7 +23,7 @@ final class RenewedBearer implements Authenticator {
     @Override
     public synchronized Request authorize(Request request) {
         if (Instant.now().isAfter(token.renewAt())) {
-            token = renewal.get();
+            renew();
         }
         return Authenticator.bearer(token.value()).authorize(request);
     }
@@ -28,8 +31,21 @@ final class RenewedBearer implements Authenticator {
     @Override
     public synchronized boolean refresh(Request refused) {
         if (Authenticator.bearer(token.value()).authorize(refused).equals(refused)) {
-            token = renewal.get();
+            renew();
         }
         return true;
+    }
+
+    /** A server that has refused is not asked again, since that could lock the account. */
+    private void renew() {
+        if (refusal != null) {
+            throw new ConfigException(String.valueOf(refusal.getMessage()), refusal);
+        }
+        try {
+            token = renewal.get();
+        } catch (ConfigException e) {
+            refusal = e;
+            throw e;
+        }
     }
 }

@@ -14,7 +14,7 @@ public record ResponseRule(Predicate<Response> condition, Action action) {
         IGNORE,
         /** Fail the stream, without another try. */
         FAIL,
-        /** Read the records, although the status or the body reports an error. */
+        /** Read the records, although the status or the body reports an error. An error without records is no empty list, unless it is a 404 or 410. */
         ACCEPT
     }
 

@@ -2,35 +2,35 @@ package dev.singer4j.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
+import dev.singer4j.SingerException;
 import dev.singer4j.config.Secrets;
+import dev.singer4j.internal.RateLimits;
 import dev.singer4j.internal.Threads;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.tap.TapContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import okhttp3.Headers;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
 /** Calls one JSON API, with credentials and retries, from any thread. Immutable: each {@code with} method returns a changed copy. */
 public final class RestClient {
     private static final int EXCERPT_CHARS = 200;
 
-    /** A body with no other field is no record. */
-    private static final Set<String> ERROR_FIELDS =
-            Set.of("error", "errors", "message", "status", "code", "ok", "success");
-
     private final Transport transport;
     private final TapContext context;
     private final Pacer pacer;
+    private final Refusals refusals;
     private final Authenticator authenticator;
     private final RetryPolicy retry;
     private final List<ResponseRule> rules;
@@ -44,6 +44,7 @@ public final class RestClient {
         this.transport = transport;
         this.context = context;
         this.pacer = context.shared(Pacer.class, Pacer::new);
+        this.refusals = context.shared(Refusals.class, Refusals::new);
         this.authenticator = authenticator;
         this.retry = retry;
         this.rules = rules;
@@ -87,15 +88,23 @@ public final class RestClient {
         return this;
     }
 
-    /** Returns a good answer that was read to its end, or throws an {@link ExternalException}. */
+    /**
+     * Returns a good answer that was read to its end. Throws a {@link ConfigException} if the server refuses the credentials,
+     * and otherwise an {@link ExternalException}.
+     */
     public Response send(Request request) {
-        return fetch(request, false)
+        return send(request, Outcome.Wanted.ANYTHING);
+    }
+
+    Response send(Request request, Outcome.Wanted wanted) {
+        return fetch(request, wanted, "")
                 .orElseThrow(() ->
                         new ExternalException(transport.describe(request) + " got an answer that a rule ignores."));
     }
 
-    /** Empty if a rule ignores the answer. With {@code enveloped}, a body that reports an error is one. */
-    Optional<Response> fetch(Request plain, boolean enveloped) {
+    /** Empty if a rule ignores the answer. {@code quotaAdvice} ends the error about a rate limit that does not pass. */
+    Optional<Response> fetch(Request plain, Outcome.Wanted wanted, String quotaAdvice) {
+        refusals.throwIfRefused(authenticator, () -> transport.secrets(plain));
         boolean refreshed = false;
         for (int tries = 1; ; tries++) {
             Request request = transport.isHome(plain) ? authorize(plain) : plain;
@@ -104,19 +113,13 @@ public final class RestClient {
             try {
                 response = transport.exchange(request);
             } catch (IOException | JacksonException e) {
-                backOff(
-                        plain,
-                        e instanceof JacksonException bad
-                                ? "got a body that " + Json.describe(bad)
-                                : "failed (" + e.getMessage() + ")",
-                        tries,
-                        Optional.empty());
+                String problem = e instanceof JacksonException bad
+                        ? "got a body that " + Json.describe(bad)
+                        : "failed" + transport.route(plain) + " (" + e.getMessage() + ")";
+                Threads.sleep(waitAfter(transport.describe(plain) + " " + problem, tries, Duration.ZERO, ""));
                 continue;
             }
-            Optional<ResponseRule.Action> ruling = rules.stream()
-                    .filter(rule -> rule.condition().test(response))
-                    .map(ResponseRule::action)
-                    .findFirst();
+            Optional<ResponseRule.Action> ruling = ruling(response);
             if (response.status() == 401 && ruling.isEmpty() && transport.isHome(plain)) {
                 boolean renewedByAnother =
                         tries < retry.attempts() && !authorize(plain).equals(request);
@@ -125,77 +128,83 @@ public final class RestClient {
                     continue;
                 }
             }
-            switch (ruling.orElseGet(() -> usualAction(response, enveloped))) {
+            Outcome outcome = Outcome.of(response, wanted);
+            switch (ruling.orElse(outcome.usualAction())) {
                 case ACCEPT -> {
+                    refusals.noteAccepted(authenticator);
                     return Optional.of(response);
                 }
                 case IGNORE -> {
                     return Optional.empty();
                 }
-                case FAIL ->
-                    throw new ExternalException(transport.describe(plain) + " " + problem(response)
-                            + (response.status() == 401 || response.status() == 403
-                                    ? "; check the credentials."
-                                    : "."));
-                case RETRY -> backOff(plain, problem(response), tries, Optional.of(response));
+                case FAIL -> throw failure(plain, request, response, outcome);
+                case RETRY -> backOff(request, response, outcome, tries, quotaAdvice);
             }
             refreshed = false;
         }
     }
 
-    private static ResponseRule.Action usualAction(Response response, boolean enveloped) {
-        int status = response.status();
-        if (status == 408
-                || status == 429
-                || status >= 500
-                || (status == 403 && retryAfter(response).isPresent())) {
-            return ResponseRule.Action.RETRY;
-        }
-        return status / 100 != 2
-                        || ((enveloped
-                                        || ERROR_FIELDS.containsAll(
-                                                response.body().propertyNames()))
-                                && reportsError(response.body()))
-                ? ResponseRule.Action.FAIL
-                : ResponseRule.Action.ACCEPT;
+    boolean hasRuleFor(Response response) {
+        return ruling(response).isPresent();
     }
 
-    /** GraphQL and some other APIs answer 200 whatever happens, and may send a part of the data with the error. */
-    private static boolean reportsError(JsonNode body) {
-        return Stream.of("error", "errors")
-                        .map(body::path)
-                        .anyMatch(error ->
-                                !error.isEmpty() || !error.stringValue("").isEmpty() || error.booleanValue(false))
-                || body.path("status").stringValue("").matches("(?i)error|fail|failed|failure")
-                || Stream.of("ok", "success").anyMatch(flag -> !body.path(flag).booleanValue(true));
+    private Optional<ResponseRule.Action> ruling(Response response) {
+        return rules.stream()
+                .filter(rule -> rule.condition().test(response))
+                .map(ResponseRule::action)
+                .findFirst();
     }
 
-    private String problem(Response response) {
-        JsonNode body = response.status() / 100 == 2 && response.body().has("errors")
-                ? response.body().get("errors")
-                : response.body();
-        String excerpt = body.isMissingNode()
-                ? ""
-                : context.log()
-                        .mask(body.isString() ? body.stringValue() : Json.text(body))
-                        .strip();
-        return "got HTTP " + response.status() + (response.status() / 100 == 2 ? " with an error" : "")
+    private SingerException failure(Request plain, Request sent, Response response, Outcome outcome) {
+        String problem = problem(sent, response, outcome);
+        return outcome == Outcome.REFUSED
+                ? refusals.note(
+                        new ConfigException(problem + "; check the credentials."),
+                        response,
+                        authenticator,
+                        transport.secrets(plain),
+                        !sent.equals(plain))
+                : new ExternalException(problem + ".");
+    }
+
+    private String problem(Request sent, Response response, Outcome outcome) {
+        String excerpt = transport
+                .secrets(sent)
+                .maskIn(context.log().mask(Outcome.complaint(response)))
+                .strip();
+        return transport.describe(sent) + " got HTTP " + response.status()
+                + (outcome == Outcome.UNFINISHED
+                        ? " with an unfinished result"
+                        : response.status() / 100 == 2 ? " with an error" : "")
                 + (excerpt.isEmpty()
                         ? ""
                         : " (" + excerpt.substring(0, Math.min(EXCERPT_CHARS, excerpt.length())) + ")");
     }
 
-    private void backOff(Request request, String problem, int tries, Optional<Response> response) {
-        Duration wait = response.flatMap(RestClient::retryAfter).orElse(retry.backoff(tries));
-        String failure = transport.describe(request) + " " + problem;
-        if (tries >= retry.attempts() || wait.compareTo(retry.longestWait()) > 0) {
-            throw new ExternalException(failure + " on try " + tries + "; run again later.");
-        }
-        context.log().warn(failure + "; trying again in " + wait.toMillis() + " ms.");
-        if (response.filter(answer -> answer.status() == 429).isPresent()) {
+    private void backOff(Request sent, Response response, Outcome outcome, int tries, String quotaAdvice) {
+        Duration wait = waitAfter(
+                problem(sent, response, outcome),
+                tries,
+                new RateLimits(response.headers()).askedWait(response.status()).orElse(Duration.ZERO),
+                outcome == Outcome.LIMITED ? quotaAdvice : "");
+        if (outcome == Outcome.LIMITED) {
             pacer.pause(wait);
         }
         Threads.sleep(wait);
+    }
+
+    /** How long to wait before the next try. Throws if there is to be none. */
+    private Duration waitAfter(String problem, int tries, Duration asked, String advice) {
+        if (asked.compareTo(retry.longestWait()) > 0) {
+            throw new ExternalException(problem + " on try " + tries + "; run again after "
+                    + Instant.now().plus(asked).truncatedTo(ChronoUnit.SECONDS) + advice + ".");
+        }
+        if (tries >= retry.attempts()) {
+            throw new ExternalException(problem + " on try " + tries + "; run again later" + advice + ".");
+        }
+        Duration wait = Collections.max(List.of(asked, retry.backoff(tries)));
+        context.log().warn(problem + "; trying again in " + wait.toMillis() + " ms.");
+        return wait;
     }
 
     private Request authorize(Request plain) {
@@ -207,17 +216,5 @@ public final class RestClient {
         added.forEach(value ->
                 context.log().hide(value.strip().substring(value.strip().lastIndexOf(' ') + 1)));
         return authorized;
-    }
-
-    private static Optional<Duration> retryAfter(Response response) {
-        return response.header("Retry-After")
-                .flatMap(value -> value.matches("\\d{1,9}(\\.\\d+)?")
-                        ? Optional.of(Duration.ofMillis((long) (Double.parseDouble(value) * 1000)))
-                        : Optional.ofNullable(new Headers.Builder()
-                                        .addUnsafeNonAscii("Date", value)
-                                        .build()
-                                        .getInstant("Date"))
-                                .map(time -> Duration.between(Instant.now(), time))
-                                .filter(wait -> !wait.isNegative()));
     }
 }

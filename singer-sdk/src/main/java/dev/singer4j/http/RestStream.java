@@ -1,7 +1,6 @@
 package dev.singer4j.http;
 
 import dev.singer4j.DataException;
-import dev.singer4j.ExternalException;
 import dev.singer4j.internal.Percent;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.state.CursorValue;
@@ -12,16 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import tools.jackson.databind.JsonNode;
 
 /** A stream that pages through an endpoint. A page's records are yielded only once the whole page has arrived. */
 public class RestStream extends TapStream {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]+)}");
-
     private final RestClient client;
     private final Endpoint endpoint;
 
@@ -33,8 +28,10 @@ public class RestStream extends TapStream {
 
     /** The request for a slice's first page. */
     protected Request firstRequest(Slice slice) {
-        Request request = endpoint.request.withPath(
-                fillPath(endpoint.request.path(), name -> slice.partition().path(name)));
+        String path = Templates.PLACEHOLDER
+                .matcher(endpoint.request.path())
+                .replaceAll(match -> inPath(match.group(1), slice.partition().path(match.group(1)), false));
+        Request request = Templates.fill(endpoint.request, slice.partition()).withPath(path);
         return bound(bound(request, endpoint.start, slice.start()), endpoint.end, slice.end());
     }
 
@@ -45,33 +42,24 @@ public class RestStream extends TapStream {
     }
 
     /**
-     * Replaces each {@code {name}} by its value, encoded so that it stays one segment.
+     * A placeholder's value, encoded for a path. It stays one segment, unless it {@code keepsSlashes}.
      *
      * @hidden
      */
-    protected final String fillPath(String template, Function<String, JsonNode> values) {
-        return PLACEHOLDER.matcher(template).replaceAll(match -> {
-            JsonNode value = values.apply(match.group(1));
-            if (Json.isAbsent(value) || value.isContainer() || value.asString().matches("\\.{0,2}")) {
-                throw new DataException("Stream '" + definition().name() + "' has no value of '" + match.group(1)
-                        + "' that can stand in a URL's path.");
-            }
-            return Percent.encode(value.asString());
-        });
+    protected final String inPath(String name, JsonNode value, boolean keepsSlashes) {
+        if (Json.isAbsent(value)
+                || value.isContainer()
+                || value.asString().matches(keepsSlashes ? "(?s)/*|(.*/)?\\.{1,2}(/.*)?" : "\\.{0,2}")) {
+            throw new DataException("Stream '" + definition().name() + "' has no value of '" + name
+                    + "' that can stand in a URL's path.");
+        }
+        String encoded = Percent.encode(value.asString());
+        return keepsSlashes ? encoded.replace("%2F", "/") : encoded;
     }
 
     @Override
     protected Stream<?> records(Slice slice) {
-        PageReader reader = new PageReader(client, endpoint, (request, midway) -> {
-            if (midway && definition().mustReadToTheEnd()) {
-                throw new ExternalException(
-                        "A rule ignores the answer to " + request + ", but that would let the bookmark of '"
-                                + definition().name()
-                                + "' pass unread pages; ignore it only on a first page, or declare the cursor sorted.");
-            }
-            slice.skipped("a rule ignores the answer to " + request);
-        });
-        Listing pages = new Listing(endpoint, reader, definition().identity(), firstRequest(slice));
+        Listing pages = new Listing(client, endpoint, new Gaps(definition(), slice), firstRequest(slice));
         return StreamSupport.stream(Spliterators.spliteratorUnknownSize(pages, Spliterator.ORDERED), false)
                 .onClose(pages::close)
                 .flatMap(List::stream);

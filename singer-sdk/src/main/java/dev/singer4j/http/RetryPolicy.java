@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * How a request is repeated after a 408, 429 or 5xx, a broken connection or a cut body.
+ * How a request is repeated after a 408, a 5xx, a rate limit, an unfinished result, a broken connection or a cut body.
  *
  * @param attempts the most tries of one request
  * @param firstWait doubles after each try, and is shortened by up to half at random
- * @param longestWait caps that; a {@code Retry-After} beyond it fails the request
+ * @param longestWait caps that; a {@code Retry-After} or a rate limit's reset beyond it fails the request
  */
 public record RetryPolicy(int attempts, Duration firstWait, Duration longestWait) {
     /** Eight tries, with waits from 250 ms to 15 minutes. */

@@ -61,7 +61,8 @@ final class ShiftGuard {
             long[] now = rows(again);
             int difference = Arrays.mismatch(known, now);
             boolean grown = difference == known.length;
-            if (difference < 0 || (grown && next.records().isEmpty() && PageHints.total(next) <= next.recordsSoFar())) {
+            if (difference < 0
+                    || (grown && next.records().isEmpty() && new PageHints(next).total() <= next.recordsSoFar())) {
                 if (next.number() > furthest) {
                     furthest = next.number();
                     setbacks = 0;
@@ -121,9 +122,7 @@ final class ShiftGuard {
     }
 
     private Optional<Page> reread(PageReader.Place place, Page last) {
-        return reader.read(place, last.records())
-                .map(page -> new Page(
-                        page.request(), page.response(), page.records(), page.number(), page.recordsSoFar(), false));
+        return reader.read(place, last.records()).map(PageReader::unrepeated);
     }
 
     private Listing.Step unsent(Page page, List<JsonNode> records) {

@@ -8,6 +8,7 @@ import dev.singer4j.ExternalException;
 import dev.singer4j.internal.BoundedInput;
 import dev.singer4j.internal.Certificates;
 import dev.singer4j.internal.Network;
+import dev.singer4j.internal.Proxies;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.tap.TapContext;
 import java.io.IOException;
@@ -101,25 +102,40 @@ final class Transport {
 
     private static JsonNode parse(byte[] bytes, okhttp3.Response answer) {
         try {
-            return answer.code() == 204 || (bytes.length == 0 && !answer.isSuccessful())
+            return answer.code() == 204 || (bytes.length == 0 && (answer.code() == 202 || !answer.isSuccessful()))
                     ? MissingNode.getInstance()
                     : Json.parse(bytes);
         } catch (JacksonException e) {
-            if (answer.isSuccessful()) {
+            if (answer.isSuccessful() && answer.code() != 202) {
                 throw e;
             }
             return StringNode.valueOf(new String(bytes, UTF_8));
         }
     }
 
-    private okhttp3.Request build(Request request) {
+    private HttpUrl url(Request request) {
         HttpUrl.Builder url = resolve(request).newBuilder();
         request.query().forEach((name, values) -> {
             url.removeAllQueryParameters(name);
             values.forEach(value -> url.addQueryParameter(name, value));
         });
+        return url.build();
+    }
+
+    RequestSecrets secrets(Request request) {
+        return new RequestSecrets(request, url(request));
+    }
+
+    /** For an error to say that a proxy was on the way. */
+    String route(Request request) {
+        return Proxies.variableFor(resolve(request))
+                .map(variable -> " through the proxy in " + variable)
+                .orElse("");
+    }
+
+    private okhttp3.Request build(Request request) {
         okhttp3.Request.Builder builder =
-                new okhttp3.Request.Builder().url(url.build()).header("Accept", "application/json");
+                new okhttp3.Request.Builder().url(url(request)).header("Accept", "application/json");
         request.headers().forEach((name, value) -> {
             if (!name.matches("[!-9;-~]+") || !value.strip().chars().allMatch(c -> c >= ' ' && c <= '~')) {
                 throw new ConfigException("The header '" + name + "' holds a line break or a character outside ASCII.");

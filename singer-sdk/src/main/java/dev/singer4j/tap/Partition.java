@@ -49,7 +49,8 @@ record Partition(ObjectNode context, ObjectNode inherited, ObjectNode key) {
         });
         boolean hidden = definition.partitionFields.values().stream().anyMatch(path -> maps.hides(parentName, path));
         Map<ObjectNode, ObjectNode> seen = new HashMap<>();
-        return everyRecord(definition.parent.get(), config, gaps)
+        // Unchanged parents may have changed children.
+        return everyRecord(definition.parent.get(), config, reason -> gaps.accept("in its parent, " + reason))
                 .filter(parent -> maps.passes(parentName, parent))
                 .flatMap(parent -> own.stream().map(part -> {
                     ObjectNode context = take(definition, parent, definition.partitionFields, true)

@@ -7,6 +7,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The part of a stream to read. */
 public final class Slice {
+    static final String UNCHANGED = "the source did not send an unchanged part again";
+
     private final ObjectNode partition;
     private final Optional<CursorValue> start;
     private final Optional<CursorValue> end;
@@ -40,5 +42,10 @@ public final class Slice {
     /** Says that an error was passed over, so that the stream does not count as finished and no row is deleted for its absence. */
     public void skipped(String reason) {
         gaps.accept(reason);
+    }
+
+    /** Says that the source sent nothing because nothing has changed. The stream does not count as finished, and that is no doubt. */
+    public void unchanged() {
+        gaps.accept(UNCHANGED);
     }
 }

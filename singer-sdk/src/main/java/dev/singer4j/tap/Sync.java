@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
@@ -115,8 +116,11 @@ final class Sync {
 
     private void read(StreamPlan chosen, boolean last) {
         AtomicLong gaps = new AtomicLong();
+        AtomicBoolean unchanged = new AtomicBoolean();
         Consumer<String> onGap = reason -> {
-            if (gaps.getAndIncrement() == 0) {
+            if (reason.equals(Slice.UNCHANGED)) {
+                unchanged.set(true);
+            } else if (gaps.getAndIncrement() == 0) {
                 context.notice(new Notice(
                         Notice.Kind.INCOMPLETE,
                         chosen.name(),
@@ -137,15 +141,18 @@ final class Sync {
         StreamPlan plan = resumable ? chosen.reading(definition) : chosen;
         OutgoingSchema schema = new OutgoingSchema(
                 plan, chosen.schema(), Optional.of(marker(plan, definition, reading.resumed())), output::send, log);
-        new StreamRun(plan, reading, schema, output, progress.counter(plan.name()))
-                .run(context.get(TapSettings.CONCURRENCY), last);
+        Progress.Counter sent = progress.counter(plan.name());
+        new StreamRun(plan, reading, schema, output, sent).run(context.get(TapSettings.CONCURRENCY), last);
+        if (unchanged.get() && definition.snapshot && sent.count() > 0) {
+            onGap.accept("the source sent only the parts that have changed");
+        }
         output.uncovered(false);
         if (!plan.isBackfill()) {
             closingBookmarks.put(plan.id(), plan.incremental() ? reading.closingBookmark() : Json.object());
         }
         closingMatters |=
                 resumable && plan.incremental() && !reading.closingBookmark().equals(reading.bookmark());
-        if (gaps.get() == 0) {
+        if (gaps.get() == 0 && !unchanged.get()) {
             finished.add(plan.name());
         }
     }

@@ -111,6 +111,10 @@ final class IncrementalSettings {
                 .orElse(definition);
     }
 
+    static boolean isBackfill(Config cursor) {
+        return cursor.find(END).isPresent();
+    }
+
     /** The values of the {@code {incremental.…}} placeholders. A bound that a slice lacks is null. */
     static ObjectNode bounds(Config cursor, Slice slice) {
         JsonNode start = format(cursor, slice.start(), false);

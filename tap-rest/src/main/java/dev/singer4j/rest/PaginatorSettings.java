@@ -2,6 +2,7 @@ package dev.singer4j.rest;
 
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.http.CountingPaginator;
 import dev.singer4j.http.Endpoint;
 import dev.singer4j.http.JsonPath;
 import dev.singer4j.http.Page;
@@ -66,8 +67,8 @@ final class PaginatorSettings {
     private static final Setting<String> HAS_MORE =
             path("has_more_path", "A flag that says whether there is a next page.");
     private static final Setting<Boolean> STOP_WHEN_EMPTY = Setting.flag(
-                    "stop_after_empty_page", "End at an empty page, even if it has a token.")
-            .withDefault(false);
+            "stop_after_empty_page",
+            "With true, end at an empty page even if it has a token. With false, look past an empty offset or page.");
     private static final Setting<Boolean> CHECKED = Setting.flag(
                     "check_last_page",
                     "Fail if the last page says that there is more. A `total_path` of null turns this off too.")
@@ -144,7 +145,8 @@ final class PaginatorSettings {
 
     static Endpoint apply(Endpoint endpoint, Config paging) {
         Paginator paginator = basic(paging);
-        if (paging.get(STOP_WHEN_EMPTY)) {
+        // An empty page at an offset may lie inside one that was short.
+        if (paging.find(STOP_WHEN_EMPTY).orElse(false) && paging.get(TYPE) != Type.OFFSET) {
             paginator = paginator.until(page -> page.records().isEmpty());
         }
         if (!isPartial(paging)) {
@@ -180,15 +182,33 @@ final class PaginatorSettings {
             case LAST_KEY -> Paginator.lastKey(paging.get(CURSOR_PATH), position(paging, "cursor"));
             case OFFSET -> {
                 long first = paging.find(FIRST).orElse(0);
-                yield Paginator.offset(position(paging, "offset"), first)
+                yield counting(paging, "offset", first)
                         .until(page -> isLast(page, first + page.recordsSoFar(), 0, paging));
             }
             case PAGE_NUMBER -> {
                 long first = paging.find(FIRST).orElse(paging.get(BASE_PAGE));
-                yield Paginator.pageNumber(position(paging, "page"), first)
+                yield counting(paging, "page", first)
                         .until(page -> isLast(page, first + page.number(), basePage(paging), paging));
             }
         };
+    }
+
+    private static Paginator counting(Config paging, String usualName, long first) {
+        boolean byPage = paging.get(TYPE) == Type.PAGE_NUMBER;
+        return new CountingPaginator(
+                position(paging, usualName),
+                first,
+                byPage,
+                paging.find(LIMIT).orElse(0),
+                paging.find(MAXIMUM).map(Integer::longValue).orElse(Long.MAX_VALUE),
+                paging.find(TOTAL).filter(path -> byPage),
+                !paging.find(STOP_WHEN_EMPTY).orElse(true));
+    }
+
+    /** Whether the paginator writes to the body, which only a POST has. */
+    static boolean needsBody(Config paging) {
+        return paging.find(BODY_PATH).isPresent()
+                || paging.find(LIMIT_BODY_PATH).isPresent();
     }
 
     /** A total under the usual name is believed only if it is met exactly, since it may count something else. */
@@ -201,10 +221,6 @@ final class PaginatorSettings {
                         && !page.response()
                                 .body()
                                 .equals(page.records().stream().findFirst().orElse(null));
-        return !page.repeated()
-                && (reached
-                        || paging.find(MAXIMUM)
-                                .filter(maximum -> next >= maximum)
-                                .isPresent());
+        return reached && !page.repeated();
     }
 }

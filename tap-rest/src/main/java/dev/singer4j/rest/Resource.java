@@ -8,12 +8,16 @@ import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.JavaValues;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One resource's settings, with the defaults and the client's behind them. */
 final class Resource {
+    private static final Pattern GRAPHQL_QUERY = Pattern.compile(
+            "(?s)(?!.*\\bmutation\\b\\s*\\w*\\s*[({])(\\s|#[^\\n]*\\n)*+((query|fragment)\\b[^{]*\\{|\\{{1,2}\\s*\\w+\\s*[({:\\w}]).*");
+
     final String name;
 
     /** The request, with placeholders in its texts. */
@@ -103,12 +107,17 @@ final class Resource {
             default -> {
                 String path = template.path("path").asString();
                 if (path.contains("{" + param + "}") && value.isValueNode()) {
-                    template.put("path", path.replace("{" + param + "}", Percent.encode(value.asString())));
+                    template.put("path", path.replace("{" + param + "}", asPath(value.asString())));
                 } else {
                     params.set(param, value);
                 }
             }
         }
+    }
+
+    /** The user wrote it, so its slashes and escapes are meant. */
+    private static String asPath(String text) {
+        return Percent.encode(text).replace("%2F", "/").replaceAll("%25(\\p{XDigit}{2})", "%$1");
     }
 
     Optional<Config> incremental() {
@@ -123,14 +132,34 @@ final class Resource {
         return ofEndpoint(ResourceSettings.FORM).isPresent();
     }
 
+    /** dlt sends a GET unless it is told otherwise, and a POST that nobody asked for could write. */
     boolean isPost() {
         Optional<ResourceSettings.Method> method = ofEndpoint(ResourceSettings.METHOD);
-        if (method.equals(Optional.of(ResourceSettings.Method.GET))
-                && !template.path("body").isEmpty()) {
-            throw wrong("has a body, which needs the method POST");
+        boolean post = method.map(ResourceSettings.Method.POST::equals).orElseGet(this::isGraphQlQuery);
+        if (!post
+                && (!template.path("body").isEmpty()
+                        || ofEndpoint(PaginatorSettings.PAGINATOR)
+                                .filter(PaginatorSettings::needsBody)
+                                .isPresent())) {
+            throw wrong(
+                    "has a body, which a GET cannot carry; set 'method' to POST if that request only reads, or else use 'params'");
         }
-        return method.equals(Optional.of(ResourceSettings.Method.POST))
-                || !template.path("body").isEmpty();
+        return post;
+    }
+
+    private boolean isGraphQlQuery() {
+        return !isForm()
+                && GRAPHQL_QUERY
+                        .matcher(template.path("body").path("query").stringValue(""))
+                        .matches();
+    }
+
+    /** Whether it leaves out rows on purpose, so that it is not the whole table and its children are not either. */
+    boolean isPartial() {
+        return ofEndpoint(PaginatorSettings.PAGINATOR)
+                        .filter(PaginatorSettings::isPartial)
+                        .isPresent()
+                || incremental.filter(IncrementalSettings::isBackfill).isPresent();
     }
 
     ConfigException wrong(String words) {

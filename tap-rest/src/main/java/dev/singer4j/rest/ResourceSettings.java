@@ -19,8 +19,10 @@ final class ResourceSettings {
     }
 
     static final Setting<String> PATH = Setting.text("path", "Below the base URL. The default is the resource's name.");
-    static final Setting<Method> METHOD =
-            Setting.choice("method", "A POST is repeated like a GET, so it must only read.", Method.class);
+    static final Setting<Method> METHOD = Setting.choice(
+            "method",
+            "A body needs `post`, unless it is a GraphQL query. A POST is repeated like a GET, so it must only read.",
+            Method.class);
     static final Setting<ObjectNode> PARAMS = Setting.object(
             "params",
             "Query parameters. One may be an object with `type` `incremental` and those settings, or `resolve` with `resource` and `field`.");
@@ -29,6 +31,10 @@ final class ResourceSettings {
     static final Setting<String> SELECTOR = PaginatorSettings.path(
             "data_selector",
             "The path of the records. The default is the body if that is a list, or else its only list.");
+
+    static final Setting<List<String>> PARTIAL_LISTS = Setting.names(
+            "partial_lists",
+            "Fields of the records that may hold only the first page of a list. Otherwise that fails the run.");
 
     private static final Setting<Integer> STATUS = Setting.integer("status_code", "Holds for this status.", 100, 599);
     private static final Setting<String> CONTENT = Setting.text("content", "Holds if the body contains this.");
@@ -51,6 +57,7 @@ final class ResourceSettings {
                             FORM,
                             ClientSettings.HEADERS,
                             SELECTOR,
+                            PARTIAL_LISTS,
                             PaginatorSettings.PAGINATOR.withoutMembersListed(),
                             AuthSettings.AUTH.withoutMembersListed(),
                             IncrementalSettings.INCREMENTAL,

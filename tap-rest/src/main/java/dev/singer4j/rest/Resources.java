@@ -28,6 +28,7 @@ final class Resources {
     private final Map<String, TapStream> streams = new HashMap<>();
     private final Map<Config, Authenticator> credentials = new HashMap<>();
     private final Set<String> entered = new HashSet<>();
+    private final Set<Resource> partial = new HashSet<>();
     private final RestClient client;
     private final TapContext context;
 
@@ -89,6 +90,11 @@ final class Resources {
                 definition = definition.inherit("_" + parent.name + "_" + field, field);
             }
         }
+        if (resource.isPartial() || parents.stream().anyMatch(partial::contains)) {
+            partial.add(resource);
+        } else if (isSnapshot(resource)) {
+            definition = definition.snapshot();
+        }
         return new ResourceStream(definition, clientOf(resource), resource, parentFields);
     }
 
@@ -125,13 +131,12 @@ final class Resources {
             Optional<?> value = resource.find(hint.getValue());
             definition = value.isPresent() ? definition.hint(hint.getKey(), value.get()) : definition;
         }
+        return definition;
+    }
+
+    private static boolean isSnapshot(Resource resource) {
         boolean history = resource.find(ResourceSettings.DISPOSITION).equals(Optional.of("scd2"))
                 && resource.incremental().isEmpty();
-        boolean partial = resource.ofEndpoint(PaginatorSettings.PAGINATOR)
-                .filter(PaginatorSettings::isPartial)
-                .isPresent();
-        return resource.find(ResourceSettings.SNAPSHOT).orElse(history) && !partial
-                ? definition.snapshot()
-                : definition;
+        return resource.find(ResourceSettings.SNAPSHOT).orElse(history);
     }
 }
