@@ -6,25 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Paging by position through a server that caps its pages, or hides rows after it has cut them. */
 class HiddenRowsIT {
     private static final int ROWS = 9;
 
+    @AutoClose
     private final ScriptedApi api = new ScriptedApi();
 
     @TempDir
     Path folder;
-
-    @AfterEach
-    void stop() {
-        api.close();
-    }
 
     private void serve(List<Integer> visible, int cap, String envelope) {
         api.answer(call -> {
@@ -79,6 +76,14 @@ class HiddenRowsIT {
             serve(visible(hidden), 3, envelope);
             assertThat(ScriptedApi.ids(read("'type':'offset','limit':3", ""))).isEqualTo(visible(hidden));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'type':'offset','limit':3", "'type':'page_number'"})
+    void aTotalThatCountsOnePageIsNoEnd(String paginator) {
+        List<Integer> rows = IntStream.rangeClosed(1, 12).boxed().toList();
+        serve(rows, 3, ",'total':3");
+        assertThat(ScriptedApi.ids(read(paginator, ""))).isEqualTo(rows);
     }
 
     @Test

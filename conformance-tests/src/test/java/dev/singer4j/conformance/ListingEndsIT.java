@@ -6,7 +6,7 @@ import dev.singer4j.protocol.Json;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,15 +26,11 @@ class ListingEndsIT {
             "pages", "'data_selector':'data','paginator':{'type':'page_number','steady':true}",
             "link", "'data_selector':'data','paginator':'json_link'");
 
+    @AutoClose
     private final ScriptedApi api = new ScriptedApi();
 
     @TempDir
     Path folder;
-
-    @AfterEach
-    void stop() {
-        api.close();
-    }
 
     /** In the answers, which {@code ;} parts, {@code #1} is a list with the record of that id. */
     private Result read(String endpoint, String answers) {
@@ -74,7 +70,7 @@ class ListingEndsIT {
             data  | {'data':[],'status':'processing'}                                  | unfinished
             data  | {#1,'incomplete_results':true}                                     | unfinished
             deep  | {'hits':{'hits':[{'id':1}]},'_shards':{'failed':1}}                | unfinished
-            deep  | {'hits':{'hits':[{'id':1}],'total':{'value':9,'relation':'eq'}}}   | 1 of 9
+            deep  | {'hits':{'hits':[{'id':1}],'total':{'value':1,'relation':'gte'}}}  | 1 of 2
             link  | {#1,'next':{'page':2}}                                             | other than a link
             none  | 206 [{'id':1}]                                                     | Partial Content
             none  | 206 <Content-Range=items 0-0/5> [{'id':1}]                         | 1 of 5

@@ -18,7 +18,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,17 +26,14 @@ import org.junit.jupiter.api.io.TempDir;
 class NetworkIT {
     private static final String LOGIN = "Basic " + Base64.getEncoder().encodeToString("me:hush@1".getBytes(UTF_8));
 
+    @AutoClose
     private final ScriptedApi api = new ScriptedApi();
+
+    @AutoClose
     private final ScriptedApi proxy = new ScriptedApi();
 
     @TempDir
     Path folder;
-
-    @AfterEach
-    void stop() {
-        api.close();
-        proxy.close();
-    }
 
     private List<Integer> read(String variables) {
         return ScriptedApi.ids(Executables.shell(folder, variables + " tap-rest --config tap.json"));

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,15 +24,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RequestsIT {
     private static final String TOKEN = ",'auth':{'token':'hush-hush'}";
 
+    @AutoClose
     private final ScriptedApi api = new ScriptedApi();
 
     @TempDir
     Path folder;
-
-    @AfterEach
-    void stop() {
-        api.close();
-    }
 
     private Result read(String endpoint) {
         return api.read(folder, "", "{'name':'items','endpoint':{" + endpoint + "}}");
@@ -119,6 +115,21 @@ class RequestsIT {
         read(endpoint).failedNaming("'method' to POST");
         assertThat(api.calls).isEmpty();
         read(endpoint + ",'method':'POST'").succeeded();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1772400000500, epoch_seconds, 1772400000",
+        "1772400000, epoch_millis, 1772400000000",
+        "1772400000, date, 2026-02-28",
+        "1772400000, as_given, 1772400000"
+    })
+    void anEpochBoundIsSentInTheFormatThatTheApiTakes(long bound, String format, String sent) {
+        api.answerInTurn("[]");
+        read("'incremental':{'cursor_path':'at','start_param':'since','initial_value':" + bound + ",'param_format':'"
+                        + format + "'}")
+                .succeeded();
+        assertThat(uris()).containsExactly("/items?since=" + sent);
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.BooleanNode;
+import tools.jackson.databind.node.LongNode;
 import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -89,8 +90,7 @@ final class Envelope {
         }
         boolean isNext = name.startsWith("next");
         if (!value.isObject() || !(PAGING.matcher(name).matches() || name.equals("next"))) {
-            // A search engine's total is an object that also says whether it is exact.
-            hints.add(new Hint("'" + path + "'", name, value.has("relation") ? value.path("value") : value, scope));
+            hints.add(new Hint("'" + path + "'", name, value.has("relation") ? leastTotal(value) : value, scope));
         }
         if (value.isArray() && name.matches("_?links?")) {
             value.valueStream()
@@ -111,6 +111,12 @@ final class Envelope {
         } else if (value.isObject() && !value.has("id") && !isAnotherList(value)) {
             visit(value, path + ".", "", Hint.Scope.FAR);
         }
+    }
+
+    /** A search engine stops counting at some number, and then says that there are more. */
+    private static JsonNode leastTotal(JsonNode total) {
+        boolean capped = total.path("relation").stringValue("").equals("gte");
+        return LongNode.valueOf(Hint.count(total.path("value")) + (capped ? 1 : 0));
     }
 
     /** Such a list, a facet for one, has paging of its own. */

@@ -125,9 +125,18 @@ final class IncrementalSettings {
                 .set("initial_value", format(cursor, cursor.find(INITIAL).flatMap(CursorValue::of), false));
     }
 
+    /** A cursor may count seconds or milliseconds since 1970, while the API takes the other, or a date. */
+    private static Optional<Instant> asTime(CursorValue value) {
+        if (!value.text().matches("\\d{10}|\\d{13}")) {
+            return Optional.ofNullable(Temporals.instant(value.text()));
+        }
+        long number = Long.parseLong(value.text());
+        return Optional.of(value.text().length() == 10 ? Instant.ofEpochSecond(number) : Instant.ofEpochMilli(number));
+    }
+
     /** A bound is rounded outwards, so that the API leaves out no row that the slice wants. */
     private static JsonNode format(Config cursor, Optional<CursorValue> bound, boolean upper) {
-        Instant time = bound.map(value -> Temporals.instant(value.text())).orElse(null);
+        Instant time = bound.flatMap(IncrementalSettings::asTime).orElse(null);
         if (time == null || cursor.get(FORMAT) == Format.AS_GIVEN) {
             return bound.map(CursorValue::json).orElse(NullNode.getInstance());
         }

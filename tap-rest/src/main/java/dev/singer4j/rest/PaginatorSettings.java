@@ -218,9 +218,17 @@ final class PaginatorSettings {
                 ? total >= 0 && next - base >= total
                 : paging.get(CHECKED)
                         && next - base == total
+                        && !mayCountOnePage(total, page, paging)
                         && !page.response()
                                 .body()
                                 .equals(page.records().stream().findFirst().orElse(null));
         return reached && !page.repeated();
+    }
+
+    private static boolean mayCountOnePage(long total, Page page, Config paging) {
+        return total == page.records().size()
+                && (paging.get(TYPE) == Type.PAGE_NUMBER
+                        ? total > 1
+                        : total == paging.find(LIMIT).orElse(-1));
     }
 }
