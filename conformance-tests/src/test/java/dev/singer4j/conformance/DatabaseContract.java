@@ -90,4 +90,25 @@ abstract class DatabaseContract {
             super(DatabaseContract.this::open);
         }
     }
+
+    @Nested
+    class TypeChanges extends TypeChangesSuite {
+        TypeChanges() {
+            super(DatabaseContract.this::open);
+        }
+    }
+
+    @Nested
+    class Owners extends OwnersSuite {
+        Owners() {
+            super(DatabaseContract.this::open);
+        }
+    }
+
+    @Nested
+    class Repeats extends RepeatsSuite {
+        Repeats() {
+            super(DatabaseContract.this::open);
+        }
+    }
 }

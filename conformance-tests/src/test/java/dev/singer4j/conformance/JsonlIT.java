@@ -152,4 +152,11 @@ class JsonlIT extends Suite<JsonlStore> {
         SharedMaterialSuite.loadMeltanoStreams(store);
         assertThat(store.contents("test_no_pk")).hasSize(8);
     }
+
+    @Nested
+    class Repeats extends RepeatsSuite {
+        Repeats() {
+            super(JsonlStore::new);
+        }
+    }
 }

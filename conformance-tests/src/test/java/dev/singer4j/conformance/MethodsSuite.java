@@ -133,7 +133,8 @@ abstract class MethodsSuite extends Suite<SqlStore> {
                 KEYLESS,
                 record("{'day':1,'v':'d'}"),
                 state("{'n':1}"),
-                records("{'day':1,'v':'d'}", "{'day':3,'v':'e'}"));
+                records("{'day':1,'v':'d'}", "{'day':3,'v':'e'}"),
+                state("{'n':1}"));
         assertThat(values()).isEqualTo("c d d e");
         assertThat(store.rows("SELECT value FROM t__l")).containsExactly("2");
         store.tryLoad(KEYLESS, record("{'day':2,'v':'half'}"), state("{'n':2}"), "cut")
@@ -184,10 +185,21 @@ abstract class MethodsSuite extends Suite<SqlStore> {
     }
 
     @Test
+    void aGroupThatNoStateFollowsReplacesNothing() {
+        store.configure("{'merge_key':'day'}");
+        store.load(KEYLESS, records("{'day':1,'v':'a'}", "{'day':1,'v':'b'}"));
+        store.tryLoad(KEYLESS, state("{}"), record("{'day':1,'v':'half'}"))
+                .failedNaming("merge_key", "keeps its old rows");
+        assertThat(values()).isEqualTo("a b");
+        store.load(KEYLESS, record("{'day':2,'v':'c'}"));
+        assertThat(values()).isEqualTo("a b c");
+    }
+
+    @Test
     void withAKeyAndAMergeKeyEitherMatchReplaces() {
         store.configure("{'merge_key':['day']}");
         store.load(KEYED, records("{'id':1,'day':1,'v':'a'}", "{'id':2,'day':2,'v':'b'}", "{'id':3,'day':2,'v':'c'}"));
-        store.load(KEYED, record("{'id':2,'day':1,'v':'moved'}"));
+        store.load(KEYED, record("{'id':2,'day':1,'v':'moved'}"), state("{}"));
         assertThat(values()).isEqualTo("c moved");
     }
 

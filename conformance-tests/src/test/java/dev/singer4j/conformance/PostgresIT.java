@@ -1,6 +1,8 @@
 package dev.singer4j.conformance;
 
+import static dev.singer4j.conformance.Messages.activate;
 import static dev.singer4j.conformance.Messages.json;
+import static dev.singer4j.conformance.Messages.ofStream;
 import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.schema;
 import static dev.singer4j.conformance.Messages.state;
@@ -9,10 +11,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.singer4j.protocol.Json;
+import dev.singer4j.sql.Jdbc;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -203,6 +209,35 @@ class PostgresIT extends DatabaseContract {
             store.load(ROW);
             assertThat(store.rows("SELECT status FROM _singer_loads ORDER BY load_id"))
                     .containsExactly("failed", "succeeded");
+        }
+    }
+
+    @Test
+    void aDatabaseThatPublishesAllItsTablesLoadsByEveryMethod(@TempDir Path folder) throws SQLException {
+        try (PostgresStore server = new PostgresStore(folder)) {
+            server.execute("CREATE DATABASE " + server.schema);
+            try (Connection other = DriverManager.getConnection(
+                    server.jdbcUrl().replace(server.url.getPath() + "?", "/" + server.schema + "?"))) {
+                String url = server.url.toString().replace(server.url.getPath() + "?", "/" + server.schema + "?");
+                server.configure(
+                        "{'url':'" + url
+                                + "','trust_end_of_input':true,'streams':{'h':{'load_method':'scd2'},'r':{'load_method':'replace'}}}");
+                for (int run = 0; run < 3; run++) {
+                    String row = record("{'id':1,'v':" + run + ",'l':[1]}");
+                    String keyed = schema("id:integer", "id");
+                    server.load(
+                            keyed,
+                            row,
+                            ofStream("h", keyed, row),
+                            ofStream("r", schema("id:integer"), row),
+                            ofStream("new" + run, schema("id:integer"), row, activate(1)));
+                    Jdbc.execute(other, "CREATE PUBLICATION p" + run + " FOR ALL TABLES");
+                }
+                assertThat(Jdbc.texts(other, "SELECT concat_ws(' ', t.v, r.v, (SELECT count(*) FROM h)) FROM t, r"))
+                        .containsExactly("2 2 3");
+            } finally {
+                server.execute("DROP DATABASE " + server.schema + " WITH (FORCE)");
+            }
         }
     }
 }

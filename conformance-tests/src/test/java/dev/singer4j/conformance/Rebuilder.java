@@ -24,7 +24,7 @@ final class Rebuilder {
 
     Rebuilder(SqlStore store) {
         tables = store.query("SELECT * FROM _singer_tables");
-        columns = store.query("SELECT * FROM _singer_columns WHERE role <> 'system'");
+        columns = store.query("SELECT * FROM _singer_columns WHERE role <> 'system' ORDER BY ordinal DESC");
         for (Map<String, String> table : tables) {
             String name = table.get("table_name");
             rows.put(
@@ -54,12 +54,21 @@ final class Rebuilder {
 
     private JsonNode rebuild(Map<String, String> table, Map<String, String> row) {
         ObjectNode holder = Json.object();
+        Map<String, JsonNode> found = new HashMap<>();
         for (Map<String, String> column : columns) {
             String text = column.get("table_name").equals(table.get("table_name"))
                     ? row.get(column.get("column_name"))
                     : null;
-            if (text != null) {
-                put(holder, column.get("source_path"), value(column.get("type"), text));
+            if (text == null) {
+                continue;
+            }
+            JsonNode value = value(column.get("type"), text);
+            JsonNode exact = found.putIfAbsent(column.get("source_path"), value);
+            if (exact == null) {
+                put(holder, column.get("source_path"), value);
+            } else {
+                assertThat(column.get("role")).isEqualTo("base");
+                assertNear(value, exact);
             }
         }
         for (Map<String, String> child : tables) {
@@ -79,6 +88,16 @@ final class Rebuilder {
             }
         }
         return holder.has("") ? holder.get("") : NullNode.getInstance();
+    }
+
+    /** Beside a variant's value, the plain column may have only the nearest. */
+    private static void assertNear(JsonNode plain, JsonNode exact) {
+        if (exact.isNumber()) {
+            assertThat(plain.decimalValue().subtract(exact.decimalValue()).abs().doubleValue())
+                    .isLessThanOrEqualTo(Math.max(0.5, Math.abs(exact.doubleValue()) * 1e-15));
+        } else {
+            assertThat(plain.asString()).startsWith(exact.asString().substring(0, "2026-03-01T10:00:00".length()));
+        }
     }
 
     private static void put(ObjectNode holder, String path, JsonNode value) {

@@ -151,7 +151,8 @@ class RunnerIT extends Suite<SqliteStore> {
         assertThat(store.value("SELECT (SELECT count(*) FROM a), count(*) FROM b"))
                 .isEqualTo("3|3");
         store.shell("singer run --refresh c").failedNaming("no bookmark for 'c'");
-        store.shell("sed -i 's/ p:/ renamed:/' singer.yml && singer run").failedNaming("might double", "state_id");
+        store.shell("sed -i 's/ p:/ renamed:/' singer.yml && singer run")
+                .failedNaming("belongs to", "set the target's state_id to 'p'");
     }
 
     @Test
@@ -166,7 +167,8 @@ class RunnerIT extends Suite<SqliteStore> {
                     "INSERT INTO k VALUES (1)");
         }
         String pipeline = "%s: {tap: tap-sql, tap_config: {url: 'sqlite:source%d/"
-                + store.file().getFileName() + "'}, target: target-sqlite, target_config: target.json, %s}\n";
+                + store.file().getFileName() + "'}, target: target-sqlite, target_config: {database: "
+                + store.file().getFileName() + ", shared_table: true}, %s}\n";
         write(
                 "singer.yml",
                 "pipelines:\n  "
@@ -175,21 +177,20 @@ class RunnerIT extends Suite<SqliteStore> {
                                 pipeline.formatted("a", 1, "select: [t]"),
                                 pipeline.formatted("b", 2, "select: [t]"),
                                 pipeline.formatted("c", 1, "select: [k], metadata: {k: {replication-key: n}}"),
-                                pipeline.formatted("d", 1, "select: [k], metadata: {k: {replication-key: n}}"),
-                                pipeline.formatted("e", 1, "select: [t], metadata: {t: {replication-key: u}}")));
-        store.shell("singer run a b c e").succeeded();
+                                pipeline.formatted("d", 1, "select: [k], metadata: {k: {replication-key: n}}")));
+        store.shell("singer run && singer run a b").succeeded();
         assertThat(store.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2");
         assertThat(store.shell("singer runs --json").out()).doesNotContainPattern("\"deleted\" : [^0]");
 
-        store.shell("singer run d --full-refresh").failedNaming("another state_id");
-        assertThat(store.value("SELECT count(*) FROM k")).isEqualTo("1");
+        store.shell("singer run d --full-refresh").succeeded();
+        assertThat(store.value("SELECT count(*) FROM k")).isEqualTo("2");
     }
 
     @Test
-    void thereIsNoRetryOrShardThatWouldDoubleRows() {
-        write("tap.sh", print(SCHEMA, record("{'id':1}"), state("{'at':1}"), ofStream("u", SCHEMA)) + "exit 1");
+    void noRetryOrShardDoublesRows() {
+        write("tap.sh", print(SCHEMA, record("{'id':1}"), ofStream("u", SCHEMA), state("{'u':1}")) + "sleep 1; exit 1");
         project("tap: sh tap.sh, capabilities: [state], retries: 1");
-        assertThat(store.shell("singer run").failedNaming("exited 1").err()).contains("Not trying again");
+        assertThat(store.shell("singer run").failedNaming("exited 1").err()).contains("Trying again");
         store.shell("singer run --shard 0/2").failedNaming("every shard");
         assertThat(store.value("SELECT count(*) FROM t")).isEqualTo("1");
     }

@@ -37,7 +37,7 @@ abstract class StateSuite extends Suite<Store> {
         assertThat(store.folder.toFile().list()).containsExactly("target.json");
         String state = "{'bookmarks':{'t':{'n':0.1000000000000000000001}},'note':'é\\u0000'}";
         assertThat(store.load(KEYLESS, ROW, state(state), ROW).lines()).containsExactly(json(state));
-        assertThat(store.load(KEYLESS, ROW).out()).isEmpty();
+        assertThat(store.load(KEYLESS, record("{'n':2}")).out()).isEmpty();
         assertThat(store.state()).isEqualTo(json(state));
         assertThat(store.contents("t")).hasSize(3);
         store.configure("{'state_id':'other'}");
@@ -117,11 +117,10 @@ abstract class StateSuite extends Suite<Store> {
     }
 
     @Test
-    void aRenamedPipelineIsWarnedAndASecondTapIsRefused() {
+    void aSecondTapIsRefused() {
         store.load(ours(KEYLESS), ROW, end(ONE));
         store.tryLoad(with(KEYLESS, "{'x-singer4j':{'tap':'tap-b'}}"), ROW, END).failedNaming("tap-a", "tap-b");
-        store.configure("{'state_id':'renamed'}");
-        assertThat(store.load(ours(KEYLESS), ROW, end(ONE)).err()).contains("may repeat");
+        assertThat(store.contents("t")).hasSize(1);
     }
 
     @Test

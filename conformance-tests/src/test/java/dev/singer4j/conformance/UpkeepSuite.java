@@ -48,9 +48,9 @@ abstract class UpkeepSuite extends Suite<SqlStore> {
     @Test
     void aNewerFormatIsRefused() {
         store.load(KEYED, ROW);
-        store.execute("UPDATE _singer_meta SET format_version = 2");
-        store.tryLoad(KEYED, ROW).failedNaming("format 2", "upgrade");
-        store.run("", "--print-state").failedNaming("format 2");
+        store.execute("UPDATE _singer_meta SET format_version = 3");
+        store.tryLoad(KEYED, ROW).failedNaming("format 3", "upgrade");
+        store.run("", "--print-state").failedNaming("format 3");
     }
 
     @ParameterizedTest

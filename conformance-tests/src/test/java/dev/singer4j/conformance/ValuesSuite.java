@@ -119,7 +119,7 @@ abstract class ValuesSuite extends Suite<SqlStore> {
         loadValues("integer", "9007199254740993");
         store.load(schema("id:integer v:integer", "id"), record("{'id':1,'v':0.5}"));
         assertThat(cells())
-                .containsExactly("v=9007199254740993", store.hasExactNumbers() ? "v=0.5" : "v__v_number=0.5");
+                .containsExactly("v=9007199254740993", store.hasExactNumbers() ? "v=0.5" : "v=1 v__v_number=0.5");
     }
 
     @Test
@@ -138,8 +138,8 @@ abstract class ValuesSuite extends Suite<SqlStore> {
                         "v=0.0000000001",
                         "v=0.30000000000000004",
                         "v=1" + "0".repeat(30),
-                        (exact ? "v" : "v__v_integer") + "=9007199254740993",
-                        (exact ? "v" : "v__v_decimal") + "=1234567890.12345678901",
+                        (exact ? "v" : "v=9007199254740992 v__v_integer") + "=9007199254740993",
+                        (exact ? "v" : "v=1234567890.1234567 v__v_decimal") + "=1234567890.12345678901",
                         "v__v_raw=1E+999999");
     }
 
@@ -147,9 +147,9 @@ abstract class ValuesSuite extends Suite<SqlStore> {
     void integersBeyond64BitsKeepEveryDigit() {
         loadValues("integer", "1", "9223372036854775808", "18446744073709551617", "1" + "23".repeat(25));
         assertThat(cells())
-                .extracting(cell -> cell.replaceFirst("^v\\w*=", ""))
+                .extracting(cell -> cell.replaceFirst(".*=", ""))
                 .containsExactly("1", "9223372036854775808", "18446744073709551617", "1" + "23".repeat(25));
-        assertThat(cells().get(1)).startsWith(store instanceof SqliteStore ? "v__v_decimal=" : "v=");
+        assertThat(store.rows("SELECT id FROM t WHERE v > 9e18 ORDER BY v")).startsWith("1", "2");
     }
 
     @Test
@@ -264,7 +264,7 @@ abstract class ValuesSuite extends Suite<SqlStore> {
         assertThat(store.rows("SELECT id, v, v__v_number, vo__n, vo__n__v_text, vj FROM t ORDER BY id"))
                 .containsExactly(
                         "1|19.99|null|7|null|[1]",
-                        "1a|null|0.005|null|007|null",
+                        "1a|0.01|0.005|null|007|null",
                         "2|9999999999.99|null|null|null|null");
         store.configure("{'columns':{'v':'text'}}");
         store.tryLoad(schema("id:integer", "id")).failedNaming("t.v", "decimal(12,2)", "text");

@@ -1,5 +1,6 @@
 package dev.singer4j.runner;
 
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.tap.Shard;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,10 +11,16 @@ import java.util.stream.IntStream;
 /**
  * How a job stands.
  *
- * @param verdict ok, running, failed, stale or never run
+ * @param verdict ok, running, failed, stale, notice or never run
  * @param last its newest run that has ended
  */
-record Health(Job job, String verdict, boolean healthy, Optional<PastRun> last, Optional<PastRun> lastGood) {
+record Health(
+        Job job,
+        String verdict,
+        boolean healthy,
+        Optional<PastRun> last,
+        Optional<PastRun> lastGood,
+        List<Notice> notices) {
 
     /** One for each pipeline, or each of its shards as it last ran. Without a project file, the history names the pipelines. */
     static List<Health> of(Project project, List<String> names, History history) {
@@ -40,12 +47,13 @@ record Health(Job job, String verdict, boolean healthy, Optional<PastRun> last, 
                                     latest.stream()
                                             .filter(run -> run.job().equals(job))
                                             .toList(),
-                                    freshness));
+                                    freshness,
+                                    new StandingNotices(history, job).open()));
                 })
                 .toList();
     }
 
-    private static Health of(Job job, List<PastRun> newestFirst, Optional<Duration> freshness) {
+    private static Health of(Job job, List<PastRun> newestFirst, Optional<Duration> freshness, List<Notice> notices) {
         Optional<PastRun> last = newestFirst.stream()
                 .filter(run -> !run.status().equals("running"))
                 .findFirst();
@@ -60,8 +68,10 @@ record Health(Job job, String verdict, boolean healthy, Optional<PastRun> last, 
         boolean running = !newestFirst.isEmpty() && newestFirst.get(0).status().equals("running");
         String verdict = failed
                 ? "failed"
-                : stale && last.isPresent() ? "stale" : running ? "running" : last.isEmpty() ? "never run" : "ok";
-        return new Health(job, verdict, !failed && !stale, last, lastGood);
+                : stale && last.isPresent()
+                        ? "stale"
+                        : !notices.isEmpty() ? "notice" : running ? "running" : last.isEmpty() ? "never run" : "ok";
+        return new Health(job, verdict, !failed && !stale && notices.isEmpty(), last, lastGood, notices);
     }
 
     String error() {

@@ -27,12 +27,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The project's SQLite file: its runs, and the states that other projects' targets cannot keep. It is opened on first use. */
 final class History implements AutoCloseable {
-    private static final int FORMAT_VERSION = 1;
+    private static final int FORMAT_VERSION = 2;
     private static final Path FILE = DataFolder.PATH.resolve("singer.db");
     private static final List<String> TABLES = List.of(
             "runs (id INTEGER PRIMARY KEY, pipeline TEXT NOT NULL, environment TEXT NOT NULL, shard TEXT NOT NULL, status TEXT NOT NULL, started_at TEXT NOT NULL, seconds REAL, error TEXT, streams TEXT)",
             "states (state_id TEXT, environment TEXT, state TEXT NOT NULL, PRIMARY KEY (state_id, environment))",
-            "usage (month TEXT, pipeline TEXT, environment TEXT, stream TEXT, rows INTEGER NOT NULL, keyless INTEGER NOT NULL, sketch TEXT NOT NULL, PRIMARY KEY (month, pipeline, environment, stream))");
+            "usage (month TEXT, pipeline TEXT, environment TEXT, stream TEXT, rows INTEGER NOT NULL, keyless INTEGER NOT NULL, sketch TEXT NOT NULL, PRIMARY KEY (month, pipeline, environment, stream))",
+            StandingNotices.TABLE);
 
     private @Nullable Connection connection;
 
@@ -62,10 +63,15 @@ final class History implements AutoCloseable {
             throw new ConfigException(FILE + " is in format " + version + ", and this singer reads up to format "
                     + FORMAT_VERSION + "; upgrade it.");
         }
-        if (version == 0) {
+        if (version < FORMAT_VERSION) {
             Jdbc.execute(opened, "BEGIN IMMEDIATE");
             for (String table : TABLES) {
                 Jdbc.execute(opened, "CREATE TABLE IF NOT EXISTS " + table);
+            }
+            // Another process may have got here first.
+            if (!Jdbc.texts(opened, "SELECT name FROM pragma_table_info('runs')")
+                    .contains("notices")) {
+                Jdbc.execute(opened, "ALTER TABLE runs ADD COLUMN notices TEXT");
             }
             for (String sql : List.of(
                     "CREATE INDEX IF NOT EXISTS runs_by_job ON runs (environment, pipeline, shard, status)",
@@ -77,7 +83,11 @@ final class History implements AutoCloseable {
         return opened;
     }
 
-    private List<ObjectNode> query(String sql, Object... parameters) {
+    static boolean exists() {
+        return Files.exists(FILE);
+    }
+
+    List<ObjectNode> query(String sql, Object... parameters) {
         return use(open -> {
             List<ObjectNode> rows = new ArrayList<>();
             try (PreparedStatement statement = open.prepareStatement(sql)) {
@@ -123,12 +133,14 @@ final class History implements AutoCloseable {
     synchronized void finish(long id, Job job, RunReport report, ArrayNode streams) {
         query("BEGIN IMMEDIATE");
         query(
-                "UPDATE runs SET status = ?, seconds = ?, error = nullif(?, ''), streams = ? WHERE id = ?",
+                "UPDATE runs SET status = ?, seconds = ?, error = nullif(?, ''), streams = ?, notices = ? WHERE id = ?",
                 report.succeeded() ? "succeeded" : "failed",
                 report.duration().toMillis() / 1000.0,
                 report.error().orElse(""),
                 Json.text(streams),
+                Json.text(PastRun.describe(report.notices())),
                 id);
+        new StandingNotices(this, job).settle(report);
         String month = report.startedAt().toString().substring(0, "2026-03".length());
         for (RunReport.StreamReport stream :
                 report.streams().stream().filter(stream -> stream.loaded() > 0).toList()) {
@@ -155,7 +167,7 @@ final class History implements AutoCloseable {
     }
 
     private List<PastRun> runsWhere(String condition, Object... parameters) {
-        return Files.exists(FILE)
+        return exists()
                 ? query("SELECT * FROM runs WHERE " + condition, parameters).stream()
                         .map(PastRun::of)
                         .toList()
@@ -179,7 +191,7 @@ final class History implements AutoCloseable {
     }
 
     List<ObjectNode> usage(String environment) {
-        return Files.exists(FILE)
+        return exists()
                 ? query("SELECT * FROM usage WHERE environment = ? ORDER BY month, pipeline", environment)
                 : List.of();
     }

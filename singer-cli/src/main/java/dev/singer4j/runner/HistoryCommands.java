@@ -1,5 +1,7 @@
 package dev.singer4j.runner;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.singer4j.cli.Arguments;
 import dev.singer4j.cli.Commands;
 import dev.singer4j.cli.Console;
@@ -15,6 +17,9 @@ final class HistoryCommands {
 
     private static final Flag LIMIT = new Flag("--limit", "N", "How many runs (20).");
 
+    private static final Flag DISMISS =
+            new Flag("--dismiss", "NAME", "Clear this pipeline's standing notices first. Repeatable.");
+
     static final Commands.Command RUNS = new Commands.Command(
             "runs",
             "[NAME...]",
@@ -24,8 +29,8 @@ final class HistoryCommands {
     static final Commands.Command STATUS = new Commands.Command(
             "status",
             "[NAME...]",
-            "Exit 1 if a pipeline has failed or is stale.",
-            List.of(Project.FILE, Project.ENVIRONMENT, JSON),
+            "Exit 1 if a pipeline has failed, is stale or has a standing notice.",
+            List.of(Project.FILE, Project.ENVIRONMENT, DISMISS, JSON),
             HistoryCommands::status);
 
     private HistoryCommands() {}
@@ -70,7 +75,17 @@ final class HistoryCommands {
 
     private static int status(Arguments arguments, Console console, Log log) {
         try (History history = new History()) {
-            List<Health> all = Health.of(new Project(arguments, console), arguments.operands(), history);
+            Project project = new Project(arguments, console);
+            for (String name : arguments.values(DISMISS)) {
+                int count = Health.of(project, List.of(name), history).stream()
+                        .mapToInt(health -> new StandingNotices(history, health.job()).dismiss())
+                        .sum();
+                log.info("Dismissed " + count + (count == 1 ? " notice" : " notices") + " of '" + name + "'.");
+            }
+            List<Health> all = Health.of(
+                    project,
+                    arguments.operands().isEmpty() ? arguments.values(DISMISS) : arguments.operands(),
+                    history);
             TextTable table = new TextTable("pipeline", "status", "last success", "error");
             ArrayNode json = Json.array();
             for (Health health : all) {
@@ -84,9 +99,19 @@ final class HistoryCommands {
                                 health.lastGood()
                                         .map(run -> run.startedAt().toString())
                                         .orElse(null))
+                        .set("notices", PastRun.describe(health.notices()))
                         .set("last_run", health.last().map(PastRun::toJson).orElse(null));
             }
-            console.print(arguments.has(JSON) ? json.toPrettyString() : table.toString());
+            console.print(
+                    arguments.has(JSON)
+                            ? json.toPrettyString()
+                            : table
+                                    + all.stream()
+                                            .flatMap(health -> health.notices().stream()
+                                                    .map(notice -> "\n"
+                                                            + TextTable.text(
+                                                                    health.job().label() + ": " + notice.text())))
+                                            .collect(joining()));
             return all.stream().allMatch(Health::healthy) ? 0 : 1;
         }
     }

@@ -10,6 +10,7 @@ import dev.singer4j.cli.Commands;
 import dev.singer4j.cli.Console;
 import dev.singer4j.cli.Flag;
 import dev.singer4j.cli.Log;
+import dev.singer4j.protocol.Notice;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -124,10 +126,33 @@ final class HtmlReport {
                                                         : field.getValue().asString()))
                                         .toList()))
                         .toList(),
-                "drift",
-                notes(runs, run -> PastRun.drift(run.streams())),
-                "errors",
-                notes(runs, run -> Stream.of(run.error()).filter(error -> !error.isEmpty())));
+                "lists",
+                Stream.of(
+                                list(
+                                        "Standing notices",
+                                        health.notices().stream()
+                                                .map(notice -> Map.of("when", "", "text", notice.text()))
+                                                .toList()),
+                                list(
+                                        "Errors",
+                                        notes(
+                                                runs,
+                                                run -> Stream.of(run.error()).filter(error -> !error.isEmpty()))),
+                                list(
+                                        "Notices",
+                                        notes(
+                                                runs,
+                                                run -> run.notices().stream()
+                                                        .filter(notice -> !health.notices()
+                                                                .contains(notice))
+                                                        .map(Notice::text))),
+                                list("Schema drift", notes(runs, run -> PastRun.drift(run.streams()))))
+                        .flatMap(Optional::stream)
+                        .toList());
+    }
+
+    private static Optional<Map<String, Object>> list(String title, List<Map<String, String>> items) {
+        return items.isEmpty() ? Optional.empty() : Optional.of(Map.of("title", title, "items", items));
     }
 
     private static List<Map<String, String>> notes(List<PastRun> runs, Function<PastRun, Stream<String>> texts) {

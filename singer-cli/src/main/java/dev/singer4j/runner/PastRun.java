@@ -3,6 +3,7 @@ package dev.singer4j.runner;
 import dev.singer4j.cli.Log;
 import dev.singer4j.pipeline.RunReport;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.state.Cursor;
 import dev.singer4j.state.CursorValue;
 import dev.singer4j.tap.Shard;
@@ -20,7 +21,15 @@ import tools.jackson.databind.node.ObjectNode;
  * @param status running, succeeded or failed
  * @param streams as {@link #describe} gives them
  */
-record PastRun(long id, Job job, String status, Instant startedAt, double seconds, String error, JsonNode streams) {
+record PastRun(
+        long id,
+        Job job,
+        String status,
+        Instant startedAt,
+        double seconds,
+        String error,
+        JsonNode streams,
+        List<Notice> notices) {
     static final String KILLED = "Killed before it could finish.";
 
     private static final int BOOKMARK_CHARS = 60;
@@ -39,7 +48,8 @@ record PastRun(long id, Job job, String status, Instant startedAt, double second
                 Instant.parse(row.get("started_at").asString()),
                 row.get("seconds").doubleValue(0),
                 killed ? KILLED : row.get("error").stringValue(""),
-                Json.parse(row.get("streams").stringValue("[]")));
+                Json.parse(row.get("streams").stringValue("[]")),
+                Notice.listOf(Json.parse(row.get("notices").stringValue("[]"))));
     }
 
     static ArrayNode describe(RunReport report, Log log) {
@@ -53,8 +63,13 @@ record PastRun(long id, Job job, String status, Instant startedAt, double second
                         .put("rejected", stream.rejected())
                         .put("bookmark", brief(stream.bookmark(), log))
                         .set("schema_changes", Json.array(stream.changes()))
+                        .set("drift", Json.array(stream.drift()))
                         .set("variant_columns", Json.array(stream.variants())));
         return streams;
+    }
+
+    static ArrayNode describe(List<Notice> notices) {
+        return Json.array().addAll(notices.stream().map(Notice::toJson).toList());
     }
 
     /** A bookmark may be megabytes long, so only its gist is kept. */
@@ -73,12 +88,8 @@ record PastRun(long id, Job job, String status, Instant startedAt, double second
 
     /** The changes that a user should hear of: all but the making of a stream's own first tables. */
     static Stream<String> drift(JsonNode streams) {
-        return streams.valueStream().flatMap(stream -> {
-            List<String> changes = Json.texts(stream.path("schema_changes"));
-            return !changes.isEmpty() && changes.get(0).matches("Created the table (?!.*__).*")
-                    ? changes.stream().filter(change -> change.contains("do not fit"))
-                    : changes.stream();
-        });
+        return streams.valueStream()
+                .flatMap(stream -> Json.texts(stream.path(stream.has("drift") ? "drift" : "schema_changes")).stream());
     }
 
     boolean failed() {
@@ -101,6 +112,7 @@ record PastRun(long id, Job job, String status, Instant startedAt, double second
                 .put("started_at", startedAt.toString())
                 .put("duration_seconds", BigDecimal.valueOf(seconds))
                 .put("error", error.isEmpty() ? null : error)
-                .set("streams", streams);
+                .set("streams", streams)
+                .set("notices", describe(notices));
     }
 }

@@ -35,7 +35,7 @@ final class PipelineSettings {
             Setting.integer("retries", "How often to try again.", 0, 100).withDefault(0);
     static final Setting<Duration> TIMEOUT = span("timeout", "The time limit of a run.");
     static final Setting<String> WEBHOOK = Setting.text(
-                    "webhook", "A Slack-compatible URL that hears of failures, drift and rejects.")
+                    "webhook", "A Slack-compatible URL that hears of failures, notices, drift and rejects.")
             .secret()
             .map(url -> {
                 if (!url.matches("(?is)https?://.+")) {

@@ -27,7 +27,8 @@ final class RunCommand {
     private static final Flag FULL_REFRESH =
             new Flag("--full-refresh", "", "Read every stream from its start. Appended tables are replaced.");
     private static final Flag REFRESH =
-            new Flag(List.of("--refresh", "--stream"), "STREAMS", "The same, for these streams only. Repeatable.");
+            new Flag("--refresh", "STREAMS", "The same for these streams, while the others resume. Repeatable.");
+    private static final Flag STREAM = new Flag("--stream", "STREAMS", "Run only these streams. Repeatable.");
     private static final Flag DRY_RUN =
             new Flag("--dry-run", "", "Read the source and show the schema changes, but store nothing.");
     private static final Flag SELECT =
@@ -42,7 +43,7 @@ final class RunCommand {
             "Run some pipelines, or all.",
             Stream.concat(
                             Project.PIPELINE_FLAGS.stream(),
-                            Stream.of(FULL_REFRESH, REFRESH, DRY_RUN, SELECT, RETRIES, TIMEOUT))
+                            Stream.of(FULL_REFRESH, REFRESH, STREAM, DRY_RUN, SELECT, RETRIES, TIMEOUT))
                     .toList(),
             (arguments, console, log) -> {
                 SqliteLibrary.loadInBackground();
@@ -106,12 +107,18 @@ final class RunCommand {
                     () -> history.start(job), task -> Threads.start("singer-history", task));
             Pipeline pipeline;
             try {
-                pipeline = build(job);
+                pipeline = build(job).onNotice(new StandingNotices(history, job)::raised);
             } catch (SingerException e) {
                 conclude(
                         Threads.await(id::get),
                         job,
-                        new RunReport(job.pipeline(), start, Duration.ZERO, Optional.of(log.describe(e)), List.of()));
+                        new RunReport(
+                                job.pipeline(),
+                                start,
+                                Duration.ZERO,
+                                Optional.of(log.describe(e)),
+                                List.of(),
+                                List.of()));
                 return false;
             }
             return pipeline.run(report -> conclude(Threads.await(id::get), job, report))
@@ -129,13 +136,20 @@ final class RunCommand {
         if (arguments.has(SELECT)) {
             pipeline.select(arguments.values(SELECT));
         }
-        List<String> streams = arguments.values(REFRESH).stream()
+        pipeline.only(streams(STREAM));
+        return arguments.has(FULL_REFRESH) || arguments.has(REFRESH)
+                ? pipeline.fullRefresh(streams(REFRESH))
+                : pipeline;
+    }
+
+    private List<String> streams(Flag flag) {
+        List<String> streams = arguments.values(flag).stream()
                 .flatMap(Pattern.compile(",")::splitAsStream)
                 .toList();
-        if (arguments.has(REFRESH) && streams.stream().allMatch(String::isBlank)) {
-            throw new Arguments.UsageException("--refresh needs a stream's name");
+        if (arguments.has(flag) && streams.stream().allMatch(String::isBlank)) {
+            throw new Arguments.UsageException(flag.names().get(0) + " needs a stream's name");
         }
-        return arguments.has(FULL_REFRESH) || arguments.has(REFRESH) ? pipeline.fullRefresh(streams) : pipeline;
+        return streams;
     }
 
     private void conclude(long id, Job job, RunReport given) {
@@ -144,12 +158,14 @@ final class RunCommand {
                 given.startedAt(),
                 given.duration(),
                 given.error().map(error -> project.locateError(job.pipeline(), error)),
-                given.streams());
+                given.streams(),
+                given.notices());
         ArrayNode streams = PastRun.describe(report, log);
         history.finish(id, job, report, streams);
         try {
             project.find(job.pipeline(), PipelineSettings.WEBHOOK)
-                    .ifPresent(url -> Webhook.notify(url, job, report, streams, log));
+                    .ifPresent(url -> Webhook.notify(
+                            url, job, report, streams, new StandingNotices(history, job)::isDismissed, log));
         } catch (ConfigException e) {
             log.debug("The webhook cannot be used, as the run's error says.");
         }
@@ -173,12 +189,21 @@ final class RunCommand {
             console.print(table.toString().indent(2).stripTrailing());
         }
         List<String> changes = (dryRun
-                        ? report.streams().stream().flatMap(stream -> stream.changes().stream())
+                        ? report.streams().stream()
+                                .flatMap(stream -> stream.changes().stream())
+                                .filter(change -> report.notices().stream()
+                                        .noneMatch(notice -> notice.detail().equals(change)))
                         : PastRun.drift(streams))
                 .toList();
         changes.forEach(change -> console.print("  " + TextTable.text(change)));
+        report.notices().forEach(notice -> console.print("  " + TextTable.text(notice.text())));
         if (dryRun) {
-            console.print("  " + (changes.isEmpty() && report.succeeded() ? "No table would change. " : "")
+            console.print("  "
+                    + (report.streams().stream()
+                                            .allMatch(stream -> stream.changes().isEmpty())
+                                    && report.succeeded()
+                            ? "No table would change. "
+                            : "")
                     + "Nothing was stored.");
         }
         report.error().ifPresent(log::error);

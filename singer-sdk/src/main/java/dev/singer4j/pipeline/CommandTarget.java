@@ -10,6 +10,7 @@ import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.Message;
 import dev.singer4j.protocol.MessageSource;
 import dev.singer4j.protocol.MessageWriter;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StateMessage;
@@ -77,7 +78,7 @@ final class CommandTarget extends TargetSide {
         checkPlace(order.stateId(), log);
         JsonNode before = states.read(order.stateId());
         try (Subprocess target = new Subprocess(command, Map.of(), List.of(), log, false, stop)) {
-            Feeder feeder = new Feeder(source, target.process, order);
+            Feeder feeder = new Feeder(source, target.process, order, before, log);
             Runnable windDown = () -> {
                 if (!target.process.endsWithin(WIND_DOWN)) {
                     target.stop();
@@ -169,6 +170,8 @@ final class CommandTarget extends TargetSide {
         private final MessageSource source;
         private final ChildProcess process;
         private final LoadTally tally;
+        private final JsonNode startState;
+        private final Log log;
         private final CompletableFuture<Throwable> tapFailure;
         private final Map<String, long[]> counts = new HashMap<>();
         private final Set<String> finished = new HashSet<>();
@@ -177,7 +180,9 @@ final class CommandTarget extends TargetSide {
         /** Whether it got to the tap's end, good or bad, rather than lose its reader. */
         volatile boolean reachedEnd;
 
-        Feeder(MessageSource source, ChildProcess process, Order order) {
+        Feeder(MessageSource source, ChildProcess process, Order order, JsonNode startState, Log log) {
+            this.startState = startState;
+            this.log = log;
             this.source = source;
             this.process = process;
             tally = order.tally();
@@ -214,6 +219,17 @@ final class CommandTarget extends TargetSide {
             }
         }
 
+        /** A tap of ours has a bookmark for each stream that it has read. */
+        private void reportVanished(StateMessage.Offer offer) {
+            startState.path(Bookmarks.KEY).propertyNames().stream()
+                    .filter(key -> !offer.has(key))
+                    .map(Notice::vanished)
+                    .forEach(notice -> {
+                        log.warn(notice.text());
+                        tally.notice(notice);
+                    });
+        }
+
         private void write(Message message, MessageWriter writer) {
             if (message instanceof SchemaMessage schema) {
                 announced.add(new StreamHeader(schema.stream(), Optional.of(schema)).bookmark());
@@ -229,6 +245,8 @@ final class CommandTarget extends TargetSide {
                 counts.computeIfAbsent(record.stream(), stream -> new long[1])[0]++;
             } else if (message instanceof StateMessage state) {
                 finished.addAll(state.finished());
+                state.notices().forEach(tally::notice);
+                state.offer().filter(offer -> offer.tap().isPresent()).ifPresent(this::reportVanished);
                 sentState |= !state.value().isEmpty();
                 if (state.value().isNull()) {
                     return;

@@ -25,6 +25,7 @@ final class Meter {
         String bookmarkKey;
         List<String> keys = List.of();
         long withoutKey;
+        boolean resumed;
 
         @Nullable
         HyperLogLog sketch;
@@ -57,6 +58,9 @@ final class Meter {
                 count(of(record.stream()), record.record());
             } else if (message instanceof SchemaMessage schema) {
                 of(schema.stream()).keys = schema.keyProperties();
+                of(schema.stream()).resumed |= schema.marker()
+                        .filter(marker -> marker.from().isPresent() || marker.has(StreamMarker.Trait.BACKFILL))
+                        .isPresent();
                 of(schema.stream()).bookmarkKey =
                         schema.marker().flatMap(StreamMarker::bookmark).orElse(schema.stream());
             }

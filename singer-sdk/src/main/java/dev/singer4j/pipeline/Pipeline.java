@@ -7,6 +7,7 @@ import dev.singer4j.config.Config;
 import dev.singer4j.internal.Threads;
 import dev.singer4j.mapping.StreamMaps;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.schema.JavaValues;
 import dev.singer4j.state.Bookmarks;
 import dev.singer4j.state.StateId;
@@ -50,6 +51,8 @@ public final class Pipeline {
     Optional<Duration> timeLimit = Optional.empty();
     Optional<List<String>> refreshed = Optional.empty();
     boolean dryRun;
+    List<String> only = List.of();
+    Consumer<Notice> noticeListener = notice -> {};
 
     /** The state is stored under the name, unless the target's settings give a {@code state_id}. */
     public Pipeline(String name, TapSide tap, TargetSide target) {
@@ -135,6 +138,22 @@ public final class Pipeline {
     /** Reads these streams, or for an empty list all, from their start. Appended tables are replaced, not doubled. */
     public Pipeline fullRefresh(List<String> streams) {
         refreshed = Optional.of(List.copyOf(streams));
+        return this;
+    }
+
+    /** Runs only these of the selected streams. The others keep their rows and bookmarks. */
+    public Pipeline only(List<String> streams) {
+        only = List.copyOf(streams);
+        return this;
+    }
+
+    /**
+     * Hands on each notice before the commit that it belongs to.
+     *
+     * @hidden
+     */
+    public Pipeline onNotice(Consumer<Notice> listener) {
+        noticeListener = listener;
         return this;
     }
 

@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.joining;
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.catalog.Catalog;
+import dev.singer4j.catalog.CatalogEntry;
 import dev.singer4j.cli.Log;
+import dev.singer4j.config.Spelling;
 import dev.singer4j.internal.Cleanup;
 import dev.singer4j.internal.Threads;
 import dev.singer4j.protocol.Json;
@@ -56,6 +58,7 @@ final class Run {
         this.log = pipeline.log;
         meter = new Meter(log);
         pipeline.hideSecrets();
+        tally.onNotice(pipeline.noticeListener);
     }
 
     RunReport execute(Consumer<RunReport> keeper) {
@@ -110,6 +113,7 @@ final class Run {
 
     private void tryUntilSettled() {
         for (boolean again = true; again; ) {
+
             try {
                 tally.rollBack();
                 attempt();
@@ -117,8 +121,7 @@ final class Run {
                 again = false;
             } catch (RuntimeException | Error e) {
                 log.stackTrace(e);
-                Optional<String> frozen = tally.frozen().map(this::sourceOf).filter(without::add);
-                again = frozen.isPresent() ? goOnWithout(frozen.get(), e) : awaitRetry(e);
+                again = tally.needsRerun() ? goOnWithoutRefused(e) : awaitRetry(e);
             }
         }
     }
@@ -131,13 +134,27 @@ final class Run {
                         log.warn("The stream '" + stream + "' was to be refreshed, but the tap did not send it."));
     }
 
-    /** A frozen contract fails the run, but keeps no other stream from loading. Returns whether to run again. */
-    private boolean goOnWithout(String stream, Throwable failure) {
+    /** A refused stream fails the run, but keeps no other from loading. Returns whether to run again. */
+    private boolean goOnWithoutRefused(Throwable failure) {
+        Set<String> refused = tally.refusals().keySet();
+        boolean alone = catalog.filter(all ->
+                        all.entries().stream().filter(CatalogEntry::selected).count() <= refused.size()
+                                && refused.containsAll(meter.streams().keySet()))
+                .isPresent();
+        if (alone) {
+            failures.add(failure);
+            return false;
+        }
+        // Another project's tap sends it all the same, since its other streams might move past its rows if it were
+        // deselected.
+        if (pipeline.tap instanceof EmbeddedTap) {
+            refused.forEach(stream -> without.add(sourceOf(stream)));
+        }
         if (!prepareRerun(failure)) {
             return false;
         }
         failures.add(failure);
-        log.warn(log.describe(failure) + " Running again without '" + stream + "'.");
+        log.warn(log.describe(failure) + " Running again without '" + String.join("', '", refused) + "'.");
         return true;
     }
 
@@ -181,21 +198,15 @@ final class Run {
         return true;
     }
 
-    /** A stream without keys, of which rows may have been stored that no bookmark is known to cover. */
+    /** A stream without keys, of which another project's target may have stored rows that no bookmark covers. */
     private Optional<String> wouldBeDoubled() {
         Map<String, Meter.Read> streams = meter.streams();
         return streams.keySet().stream()
                 .filter(name -> {
                     Meter.Read read = requireNonNull(streams.get(name));
                     LoadTally.Counts stored = tally.committed().getOrDefault(name, LoadTally.Counts.NONE);
-                    boolean uncovered = pipeline.tap instanceof CommandTap
-                            && stored.loaded() > 0
-                            && streams.size() > 1
-                            && Bookmarks.fingerprint(storedState, read.bookmarkKey)
-                                    .isEmpty();
-                    return read.withoutKey > 0
-                            && !stored.finished()
-                            && (uncovered || pipeline.target instanceof CommandTarget);
+
+                    return read.withoutKey > 0 && !stored.finished() && pipeline.target instanceof CommandTarget;
                 })
                 .findFirst();
     }
@@ -217,19 +228,20 @@ final class Run {
 
     private Optional<Catalog> catalog() {
         Choices choices = new Choices(pipeline.select, pipeline.metadata);
-        boolean wanted = !choices.isEverything() || !pipeline.maps.isEmpty();
+        boolean wanted = !choices.isEverything() || !pipeline.only.isEmpty() || !pipeline.maps.isEmpty();
         if (!discovered) {
             Optional<Catalog> found = wanted || pipeline.tap.needsCatalog()
                     ? pipeline.tap.discover(choices::needsFields, log, stop)
                     : Optional.empty();
-            if (found.isEmpty() && !choices.isEverything()) {
+            if (found.isEmpty() && (!choices.isEverything() || !pipeline.only.isEmpty())) {
                 throw new ConfigException(
-                        "The tap has no discovery, so select and metadata cannot be applied; use stream_maps.");
+                        "The tap has no discovery, so select, metadata and --stream cannot be applied; use stream_maps.");
             }
             found.ifPresent(all -> pipeline.maps.checkStreams(all.entries().stream()
                     .flatMap(entry -> Stream.of(entry.id(), entry.name()))
                     .toList()));
             catalog = found.map(choices::apply)
+                    .map(this::narrowed)
                     .map(all ->
                             all.map(entry -> pipeline.maps.drops(entry.name()) && pipeline.tap instanceof EmbeddedTap
                                     ? entry.withSelected(false)
@@ -237,6 +249,22 @@ final class Run {
             discovered = true;
         }
         return catalog;
+    }
+
+    private Catalog narrowed(Catalog chosen) {
+        List<String> selected = chosen.entries().stream()
+                .filter(CatalogEntry::selected)
+                .map(CatalogEntry::id)
+                .toList();
+        pipeline.only.stream()
+                .filter(stream -> !selected.contains(stream))
+                .findFirst()
+                .ifPresent(stream -> {
+                    throw new ConfigException("The pipeline selects no stream '" + stream + "'; "
+                            + Spelling.suggestion(stream, selected).orElse("singer discover lists them."));
+                });
+        return chosen.map(entry ->
+                pipeline.only.isEmpty() || pipeline.only.contains(entry.id()) ? entry : entry.withSelected(false));
     }
 
     private void attempt() {
@@ -286,12 +314,21 @@ final class Run {
                     counts.rejected(),
                     Bookmarks.of(storedState, read.bookmarkKey),
                     counts.changes().stream().map(log::mask).toList(),
+                    counts.drift().stream().map(log::mask).toList(),
                     counts.variants(),
-                    new RunReport.Keys(sketch, read.withoutKey)));
+                    new RunReport.Keys(sketch, read.withoutKey),
+                    counts.finished(),
+                    !read.resumed));
         });
         Optional<String> error = Optional.of(
                         failures.stream().map(log::describe).distinct().collect(joining(" ")))
                 .filter(text -> !failures.isEmpty());
-        return new RunReport(pipeline.name, start, Duration.between(start, Instant.now()), error, List.copyOf(streams));
+        return new RunReport(
+                pipeline.name,
+                start,
+                Duration.between(start, Instant.now()),
+                error,
+                List.copyOf(streams),
+                tally.notices());
     }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
@@ -77,13 +78,8 @@ final class Vouching implements MessageSink {
             sink.accept(
                     fields.isEverything()
                             ? record
-                            : new RecordMessage(
-                                    record.stream(),
-                                    RecordData.of(
-                                            (ObjectNode) fields.apply(record.record(), FieldType.ANY, name -> {})),
-                                    record.version(),
-                                    record.timeExtracted(),
-                                    record.line()));
+                            : record.with(record.stream(), RecordData.of((ObjectNode)
+                                    fields.apply(record.record(), FieldType.ANY, name -> {}))));
         } else if (message instanceof SchemaMessage schema) {
             if (known(schema.stream()).selected()) {
                 announce(schema);
@@ -117,8 +113,19 @@ final class Vouching implements MessageSink {
                 schema.stream(),
                 narrowed.equals(declared) ? schema.schema() : narrowed.toSchema(),
                 schema.keyProperties(),
-                schema.bookmarkProperties(),
+                schema.bookmarkProperties().isEmpty() && schema.marker().isEmpty()
+                        ? replicationKey(schema.stream())
+                        : schema.bookmarkProperties(),
                 schema.marker().or(() -> Optional.of(marker))));
+    }
+
+    private List<String> replicationKey(String stream) {
+        return catalog.flatMap(all -> all.sending(stream))
+                .map(entry -> entry.replicationKey()
+                        .map(List::of)
+                        .orElseGet(() -> Json.texts(entry.metadata(List.of()).path("valid-replication-keys"))))
+                .filter(keys -> keys.size() == 1)
+                .orElse(List.of());
     }
 
     /** The tap has exited 0 of its own accord. */
@@ -126,7 +133,12 @@ final class Vouching implements MessageSink {
         if (ownEnd != null) {
             sink.accept(ownEnd);
         } else if (!marksItself && !announced.isEmpty()) {
-            sink.accept(new StateMessage(NullNode.getInstance(), List.copyOf(announced), true));
+            Optional<StateMessage.Offer> offer = catalog.map(all -> StateMessage.Offer.of(
+                    Optional.empty(),
+                    all.entries().stream()
+                            .flatMap(entry -> Stream.of(entry.id(), entry.name()))
+                            .toList()));
+            sink.accept(new StateMessage(NullNode.getInstance(), List.copyOf(announced), true, List.of(), offer));
         }
     }
 }

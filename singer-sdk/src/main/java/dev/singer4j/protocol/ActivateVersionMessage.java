@@ -5,4 +5,4 @@ package dev.singer4j.protocol;
  *
  * @hidden
  */
-public record ActivateVersionMessage(String stream, long version) implements Message {}
+public record ActivateVersionMessage(String stream, long version) implements Message.OfStream {}

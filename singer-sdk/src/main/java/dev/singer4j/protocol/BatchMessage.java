@@ -10,4 +10,4 @@ import java.util.OptionalLong;
  */
 public record BatchMessage(
         String stream, String format, String compression, List<String> manifest, OptionalLong version, long line)
-        implements Message {}
+        implements Message.OfStream {}

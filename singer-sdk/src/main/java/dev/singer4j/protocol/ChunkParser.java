@@ -23,6 +23,7 @@ final class ChunkParser {
      * @param fault completes "Input line N ..."
      */
     record Parsed(
+            LineChunks.@Nullable Chunk chunk,
             List<Envelope> envelopes,
             int lines,
             int lastState,
@@ -34,6 +35,7 @@ final class ChunkParser {
             .build();
     private static final String NOT_A_MESSAGE = "is not a Singer message; a tap must write its logs to stderr";
 
+    private final LineChunks.Chunk chunk;
     private final byte[] bytes;
     private final int length;
     private final MessageReader.Records records;
@@ -45,6 +47,7 @@ final class ChunkParser {
     private int lastState = -1;
 
     ChunkParser(LineChunks.Chunk chunk, MessageReader.Records records) {
+        this.chunk = chunk;
         this.bytes = chunk.bytes();
         this.length = chunk.length();
         this.records = records;
@@ -57,7 +60,7 @@ final class ChunkParser {
         } catch (JacksonException e) {
             fault = diagnose(e);
         }
-        return new Parsed(envelopes, line, lastState, fault);
+        return new Parsed(chunk, envelopes, line, lastState, fault);
     }
 
     private @Nullable String parseLines() {

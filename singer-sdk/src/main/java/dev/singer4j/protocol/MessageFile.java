@@ -22,17 +22,21 @@ public final class MessageFile implements MessageSink, AutoCloseable {
     public void accept(Message message) {
         if (writer == null) {
             try {
-                file = FileChannel.open(
-                        Files.createTempFile("singer-", ".spool"),
-                        StandardOpenOption.READ,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DELETE_ON_CLOSE);
+                file = temporary();
             } catch (IOException e) {
                 throw ExternalException.of("create a temporary file, whose folder TMPDIR names", e);
             }
             writer = new MessageWriter(Channels.newOutputStream(file), "a temporary file, whose folder TMPDIR names");
         }
         writer.accept(message);
+    }
+
+    static FileChannel temporary() throws IOException {
+        return FileChannel.open(
+                Files.createTempFile("singer-", ".spool"),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
     }
 
     public boolean isEmpty() {
@@ -56,6 +60,11 @@ public final class MessageFile implements MessageSink, AutoCloseable {
     @Override
     public void close() {
         writer = null;
+        close(file);
+        file = null;
+    }
+
+    static void close(@Nullable FileChannel file) {
         try {
             if (file != null) {
                 file.close();
@@ -63,6 +72,5 @@ public final class MessageFile implements MessageSink, AutoCloseable {
         } catch (IOException e) {
             throw ExternalException.of("close a temporary file", e);
         }
-        file = null;
     }
 }

@@ -43,7 +43,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
 
     private static final int AHEAD_KIB = 3072;
     private static final int BACKLOG_KIB = 16;
-    private static final ChunkParser.Parsed END = new ChunkParser.Parsed(List.of(), 0, -1, null);
+    private static final ChunkParser.Parsed END = new ChunkParser.Parsed(null, List.of(), 0, -1, null);
 
     /** Whichever thread gets to a chunk first parses it: a helper, or the one that wants its messages. */
     private static final class Pending {
@@ -73,12 +73,24 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     private final ExecutorService threads;
     private volatile @Nullable RuntimeException cancellation;
     private volatile boolean ended;
-    private ChunkParser.Parsed current = new ChunkParser.Parsed(List.of(), 0, -1, null);
+    private ChunkParser.Parsed current = new ChunkParser.Parsed(null, List.of(), 0, -1, null);
     private int index;
     private long linesBefore;
 
+    private final Records records;
+    private @Nullable InputJournal journal;
+    private int markedIndex;
+    private long markedLines;
+
+    /** The end of the input, or its fault, if that was reached before a rewind. */
+    private ChunkParser.@Nullable Parsed ending;
+
+    private String firstStream = "";
+    private boolean severalStreams;
+
     public MessageReader(InputStream in, int maxLineBytes, Records records, Consumer<String> warnings) {
         this.warnings = warnings;
+        this.records = records;
         // A reader of values has a writer behind it, which needs a core more than a helper does.
         helpers = Math.min(3, Runtime.getRuntime().availableProcessors() - (records == Records.PARSED ? 2 : 1));
         threads = Executors.newFixedThreadPool(1 + Math.max(0, helpers), Threads.named("singer-input"));
@@ -101,7 +113,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
             }
             String overlong =
                     "is longer than " + maxLineBytes + " bytes; raise max_message_bytes if it is a real message";
-            ChunkParser.Parsed last = chunk == null ? END : new ChunkParser.Parsed(List.of(), 0, -1, overlong);
+            ChunkParser.Parsed last = chunk == null ? END : new ChunkParser.Parsed(null, List.of(), 0, -1, overlong);
             endWith(() -> last);
         } catch (IOException e) {
             failWith(ExternalException.of("read the input", e));
@@ -136,6 +148,10 @@ public final class MessageReader implements MessageSource, AutoCloseable {
                 Envelope envelope = current.envelopes().get(index++);
                 long line = linesBefore + envelope.line + 1;
                 Message message = envelope.toMessage(line);
+                if (message instanceof SchemaMessage schema) {
+                    firstStream = firstStream.isEmpty() ? schema.stream() : firstStream;
+                    severalStreams |= !schema.stream().equals(firstStream);
+                }
                 if (message != null) {
                     return message;
                 }
@@ -150,7 +166,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
                 return null;
             } else {
                 linesBefore += current.lines();
-                current = take();
+                current = nextChunk();
                 index = 0;
             }
         }
@@ -159,6 +175,46 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     @SuppressWarnings("ReferenceEquality")
     private static boolean isEnd(ChunkParser.Parsed parsed) {
         return parsed == END;
+    }
+
+    private ChunkParser.Parsed nextChunk() {
+        LineChunks.Chunk again = journal == null ? null : journal.next();
+        if (again != null) {
+            return new ChunkParser(again, records).parse();
+        }
+        ChunkParser.Parsed parsed = ending == null ? take() : ending;
+        if (parsed.chunk() == null) {
+            ending = parsed;
+        } else if (journal != null) {
+            // Beside a target that only copies its input, a second copy would cost too much where it is unlikely to be
+            // needed.
+            journal.add(parsed.chunk(), records == Records.PARSED || severalStreams);
+        }
+        return parsed;
+    }
+
+    @Override
+    public void mark() {
+        if (journal == null) {
+            journal = new InputJournal();
+            if (current.chunk() != null) {
+                journal.add(current.chunk(), false);
+            }
+        }
+        journal.mark();
+        markedIndex = index;
+        markedLines = linesBefore;
+    }
+
+    @Override
+    public boolean rewind() {
+        if (journal == null || !journal.rewind()) {
+            return false;
+        }
+        current = nextChunk();
+        index = markedIndex;
+        linesBefore = markedLines;
+        return true;
     }
 
     private ChunkParser.Parsed take() {
@@ -176,7 +232,9 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     @Override
     public boolean hasBacklog() {
         for (long start = System.nanoTime(); ; Threads.sleep(Duration.ofMillis(1))) {
-            boolean backlog = current.lastState() >= index || AHEAD_KIB - room.availablePermits() >= BACKLOG_KIB;
+            boolean backlog = current.lastState() >= index
+                    || (journal != null && journal.hasUnread())
+                    || AHEAD_KIB - room.availablePermits() >= BACKLOG_KIB;
             if (backlog || ended || System.nanoTime() - start > PATIENCE.toNanos()) {
                 return backlog;
             }
@@ -192,5 +250,8 @@ public final class MessageReader implements MessageSource, AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
+        if (journal != null) {
+            journal.close();
+        }
     }
 }

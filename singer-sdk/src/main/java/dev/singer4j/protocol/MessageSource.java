@@ -18,4 +18,12 @@ public interface MessageSource {
 
     /** Whether a later STATE, or a run of further input, has already arrived or does so at once. */
     boolean hasBacklog();
+
+    /** Notes the place after the last message, and forgets the input before it. */
+    default void mark() {}
+
+    /** Goes back to the last {@link #mark}. Returns false if the input since then has not been kept. */
+    default boolean rewind() {
+        return false;
+    }
 }

@@ -70,6 +70,20 @@ public record Notice(Kind kind, String stream, long rows, String detail, String 
         UNTIL_READ_WHOLE
     }
 
+    /**
+     * For a stream that was loaded, and that the tap no longer has.
+     *
+     * @hidden
+     */
+    public static Notice vanished(String stream) {
+        return new Notice(
+                Kind.VANISHED_STREAM,
+                stream,
+                0,
+                "The source no longer offers it, so its table keeps the rows that it had.",
+                "If it was renamed or its grant was revoked, mend that; else drop the table, or dismiss this with singer status --dismiss.");
+    }
+
     /** Whether it leaves a table stale or short. */
     public boolean isStanding() {
         return kind.stands() != Stands.NOT;

@@ -1,5 +1,6 @@
 package dev.singer4j.protocol;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,6 +44,24 @@ public final class RecordData {
 
     boolean isVerbatim() {
         return length > 0;
+    }
+
+    /**
+     * The length of the JSON that it arrived as, or 0 if it is only a tree.
+     *
+     * @hidden
+     */
+    public int size() {
+        return length;
+    }
+
+    /**
+     * A hash of that JSON, which is stored and so must never change.
+     *
+     * @hidden
+     */
+    public long hashOfBytes() {
+        return Hashing.komihash5_0().hashBytesToLong(bytes, offset, length);
     }
 
     void copyTo(ByteArrayOutputStream out) {

@@ -12,7 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record RecordMessage(
         String stream, RecordData data, OptionalLong version, Optional<String> timeExtracted, long line, boolean repeat)
-        implements Message {
+        implements Message.OfStream {
     public RecordMessage(
             String stream, RecordData data, OptionalLong version, Optional<String> timeExtracted, long line) {
         this(stream, data, version, timeExtracted, line, false);

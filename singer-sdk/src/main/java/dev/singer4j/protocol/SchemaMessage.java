@@ -15,4 +15,4 @@ public record SchemaMessage(
         List<String> keyProperties,
         List<String> bookmarkProperties,
         Optional<StreamMarker> marker)
-        implements Message {}
+        implements Message.OfStream {}

@@ -39,7 +39,9 @@ public record StreamMarker(
         /** A declared field that a record lacks has not changed. */
         PARTIAL_RECORDS,
         /** Earlier rows come again, as far as a change of the schema calls for it. */
-        REREADS;
+        REREADS,
+        /** No other stream follows this one. */
+        LAST;
 
         public String key() {
             return name().toLowerCase(Locale.ROOT);

@@ -29,8 +29,18 @@ public final class Temporals {
         return text.length() == DATE_LENGTH ? leadingDate(text) : null;
     }
 
+    /** A time of day without an offset, or in UTC. */
     public static @Nullable LocalTime time(String text) {
-        return time(text, 0, text.length());
+        int end = endOfClock(text, 0);
+        return offsetSeconds(text, end) == 0 ? time(text, 0, end) : null;
+    }
+
+    /** A time of day with any offset, as it is in UTC. */
+    public static @Nullable LocalTime utcTime(String text) {
+        int end = endOfClock(text, 0);
+        int offset = offsetSeconds(text, end);
+        LocalTime local = time(text, 0, end);
+        return local == null || offset == NO_OFFSET ? null : local.minusSeconds(offset);
     }
 
     /** A date and time without an offset. A date alone is its midnight. */
@@ -59,9 +69,15 @@ public final class Temporals {
 
     private static int endOfTime(String text) {
         // With seconds, the time reaches at least to them; its digits are checked when it is read.
-        int end = text.length() >= SECONDS_END && text.charAt(SECONDS_END - 3) == ':'
-                ? SECONDS_END
-                : Math.min(text.length(), DATE_LENGTH + 1);
+        return endOfClock(
+                text,
+                text.length() >= SECONDS_END && text.charAt(SECONDS_END - 3) == ':'
+                        ? SECONDS_END
+                        : Math.min(text.length(), DATE_LENGTH + 1));
+    }
+
+    private static int endOfClock(String text, int from) {
+        int end = from;
         while (end < text.length() && text.charAt(end) >= '.' && text.charAt(end) <= ':') {
             end++;
         }

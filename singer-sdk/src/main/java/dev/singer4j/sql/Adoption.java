@@ -57,14 +57,16 @@ final class Adoption {
     }
 
     private Layout newLayout(String stream) {
-        String name = new Naming(db.dialect().capabilities()).table(Naming.of(List.of(stream), ""), registry::isOurs);
+        String name = new Naming(db.dialect().capabilities())
+                .table(registry.tablePrefix() + Naming.of(List.of(stream), ""), registry::isOurs);
         if (!db.columnsOf(name).isEmpty()) {
             throw new ConfigException(
                     "The table " + name + " in " + db.dialect().place() + " was not made by singer4j, so stream '"
-                            + stream + "' is not loaded into it; rename that table, or load into another destination.");
+                            + stream
+                            + "' is not loaded into it; rename that table, set table_prefix, or load into another destination.");
         }
         registry.reserve(name);
-        Layout layout = new Layout(stream);
+        Layout layout = registry.newLayout(stream);
         layout.addTable(name, null, List.of());
         return layout;
     }
@@ -111,21 +113,5 @@ final class Adoption {
         }
         db.index(layout.root().name, columns, true, "");
         run.report(layout.stream, "Table " + layout.root().name + ": its rows are now unique by " + keys + ".", false);
-    }
-
-    /** Lets the user's types apply to stored columns. Changing a stored type could change values, so it is refused. */
-    static void applyHints(Layout layout, TypeHints hints) {
-        for (Table table : layout.tables) {
-            for (Column column : table.columns) {
-                Optional<ColumnType> chosen =
-                        column.role == Column.Role.BASE ? hints.find(table, column.path) : Optional.empty();
-                if (chosen.isPresent() && !chosen.get().equals(column.type)) {
-                    throw new ConfigException("The column " + table.name + "." + column.name + " is stored as "
-                            + column.type + ", but 'columns' asks for " + chosen.get() + "; remove that hint, or "
-                            + startOver(layout) + ".");
-                }
-                column.chosen = chosen.isPresent();
-            }
-        }
     }
 }

@@ -1,17 +1,14 @@
 package dev.singer4j.sql;
 
 import dev.singer4j.ConfigException;
-import dev.singer4j.protocol.Json;
 import dev.singer4j.sql.SqlTable.SqlColumn;
-import dev.singer4j.target.Checkpoint;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The {@code _singer_} tables, and the format version that covers them and every loaded table. */
 final class Bookkeeping {
-    static final int FORMAT_VERSION = 1;
+    static final int FORMAT_VERSION = 2;
 
     static final SqlTable META = table("meta", "format_version integer, last_load_id integer, last_micros integer");
     static final SqlTable STATE = table("state", "state_id text, state text, streams text, load_id integer");
@@ -22,10 +19,10 @@ final class Bookkeeping {
     static final SqlTable TABLES = table(
             "tables",
             "table_name text, stream text, ordinal integer, parent_table text, source_path text, link_column text,"
-                    + " settled boolean, row_identity text, key_fields text, indexed_fields text, tap text, had_rows boolean");
+                    + " settled boolean, row_identity text, key_fields text, indexed_fields text, tap text, had_rows boolean, owners text");
     static final SqlTable COLUMNS = table(
             "columns",
-            "table_name text, column_name text, ordinal integer, role text, source_path text, type text, inferred boolean, declared boolean");
+            "table_name text, column_name text, ordinal integer, role text, source_path text, type text, inferred boolean, declared boolean, declared_type text");
     static final SqlTable REJECTS = table(
             "rejects",
             "reject_id integer, load_id integer, stream text, line integer, action text, reason text, record text,"
@@ -44,24 +41,33 @@ final class Bookkeeping {
                         .toList());
     }
 
-    /** Whether singer4j has loaded into this database. A newer format is refused. */
-    static boolean exists(Database db) {
+    /** The format that singer4j has loaded this database in, or 0 if it has not. A newer format is refused. */
+    static int format(Database db) {
         if (db.columnsOf(META.name()).isEmpty()) {
-            return false;
+            return 0;
         }
-        for (int version : db.query("SELECT format_version FROM " + db.name(META), row -> row.getInt(1))) {
-            if (version > FORMAT_VERSION) {
-                throw new ConfigException(db.dialect().place() + " is in format " + version
-                        + ", and this singer4j reads up to format " + FORMAT_VERSION + "; upgrade it.");
-            }
+        int version = db.query("SELECT max(format_version) FROM " + db.name(META), row -> row.getInt(1))
+                .get(0);
+        if (version > FORMAT_VERSION) {
+            throw new ConfigException(db.dialect().place() + " is in format " + version
+                    + ", and this singer4j reads up to format " + FORMAT_VERSION + "; upgrade it.");
         }
-        return true;
+        return version;
     }
 
-    static void createIfAbsent(Database db) {
-        if (exists(db)) {
-            return;
+    /** Creates the tables, or brings them up to this format. */
+    static void prepare(Database db) {
+        int format = format(db);
+        if (format == 0) {
+            create(db);
         }
+        db.beforeWrites(List.of(META.name()));
+        if (format == 1) {
+            FormatOne.migrate(db);
+        }
+    }
+
+    private static void create(Database db) {
         db.create(META, List.of(), "");
         db.create(STATE, List.of("state_id"), "");
         db.create(LOADS, List.of("load_id"), "");
@@ -71,36 +77,6 @@ final class Bookkeeping {
         db.index(REJECTS.name(), List.of("key_hash"), false, "");
         db.create(TOMBSTONES, List.of("key_hash", "table_name"), "");
         db.execute("INSERT INTO " + db.name(META) + " VALUES (" + FORMAT_VERSION + ", 0, 0)");
-    }
-
-    static Checkpoint checkpoint(Database db, String stateId) {
-        return db
-                .query(
-                        "SELECT state, streams FROM " + db.name(STATE) + " WHERE state_id = ?",
-                        row -> new Checkpoint(Json.parse(row.getString(1)), (ObjectNode) Json.parse(row.getString(2))),
-                        stateId)
-                .stream()
-                .findFirst()
-                .orElseGet(Checkpoint::empty);
-    }
-
-    static void store(Database db, String stateId, Checkpoint checkpoint, long loadId) {
-        db.execute("DELETE FROM " + db.name(STATE) + " WHERE state_id = ?", stateId);
-        db.execute(
-                "INSERT INTO " + db.name(STATE) + " VALUES (?, ?, ?, " + loadId + ")",
-                stateId,
-                Json.text(checkpoint.state()),
-                Json.text(checkpoint.streams()));
-    }
-
-    /** Clears a stream's position under every {@code state_id}, since several may load its table. */
-    static void forgetPositions(Database db, String stream, long loadId) {
-        for (String stateId : db.query("SELECT state_id FROM " + db.name(STATE), row -> row.getString(1))) {
-            Checkpoint stored = checkpoint(db, stateId);
-            if (stored.streams().has(stream)) {
-                store(db, stateId, stored.without(stream::equals), loadId);
-            }
-        }
     }
 
     /** A row of one of these tables, from plain Java values. */

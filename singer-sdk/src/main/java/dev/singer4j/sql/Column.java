@@ -46,6 +46,16 @@ final class Column {
     /** Whether rows are found by it, so that equal decimals must be spelled alike. */
     boolean identifies;
 
+    /** Whether it is a key that the source now sends in another type. */
+    boolean convertsKeys;
+
+    /** The type that the source last declared, which values may have widened since. Null if it has declared none. */
+    @Nullable
+    ColumnType declaredType;
+
+    /** Whether rows of format 1 may be null here although a variant has a value that is near one of this type. */
+    boolean lacksNearest;
+
     private TypeMapping.Encoder encoder;
 
     Column(String name, Role role, List<String> path, int index, ColumnType type, Dialect dialect) {
@@ -57,9 +67,9 @@ final class Column {
         this.encoder = dialect.mapping(type).encoder();
     }
 
-    void retype(ColumnType wider, Dialect dialect) {
-        type = wider;
-        encoder = dialect.mapping(wider).encoder();
+    void retype(ColumnType other, Dialect dialect) {
+        type = other;
+        encoder = dialect.mapping(other).encoder();
     }
 
     /** The encoded value, or null if it does not fit. */
@@ -69,6 +79,17 @@ final class Column {
         if (typed instanceof BigDecimal decimal && identifies && type.equals(ColumnType.DECIMAL)) {
             typed = decimal.stripTrailingZeros();
         }
+        return encode(typed);
+    }
+
+    /** For a value that does not {@link #fit}: the nearest that does, encoded, or null if none is near. */
+    @Nullable
+    Object nearest(JsonNode value) {
+        return inferred && !chosen && type.needsDeclaration(value) ? null : encode(Conversions.nearest(type, value));
+    }
+
+    @Nullable
+    Object encode(@Nullable Object typed) {
         return typed == null ? null : encoder.encode(typed);
     }
 
@@ -77,6 +98,9 @@ final class Column {
     Object read(JsonNode value) {
         if (chosen) {
             return type.readChosen(value);
+        }
+        if (convertsKeys) {
+            return Conversions.key(type, value);
         }
         return inferred && type.needsDeclaration(value) ? null : type.read(value);
     }

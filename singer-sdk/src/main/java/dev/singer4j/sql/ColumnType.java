@@ -193,7 +193,7 @@ public record ColumnType(Family family, int precision, int scale) {
         return PADDED.matcher(text).lookingAt() ? null : bounded(Kind.decimal(text));
     }
 
-    private static @Nullable BigDecimal exact(JsonNode value) {
+    static @Nullable BigDecimal exact(JsonNode value) {
         if (!value.isNumber() || Json.isNonFinite(value)) {
             return null;
         }
@@ -225,6 +225,31 @@ public record ColumnType(Family family, int precision, int scale) {
             }
         }
         return true;
+    }
+
+    boolean isNumeric() {
+        return family == Family.INTEGER || family == Family.NUMBER || family == Family.DECIMAL;
+    }
+
+    /** Whether the values that a source declares as the other type are values of this one too. */
+    boolean covers(ColumnType other) {
+        return equals(other)
+                || switch (family) {
+                    case NUMBER -> other.isNumeric();
+                    case DECIMAL ->
+                        other.isNumeric()
+                                && (precision == 0
+                                        || (other.family == Family.INTEGER && equals(BIG_INTEGER))
+                                        || (other.precision > 0
+                                                && other.scale <= scale
+                                                && other.precision - other.scale <= precision - scale));
+                    case INTEGER -> other.precision > 0 && other.scale == 0;
+                    case TEXT -> !other.isNumeric() && other.family != Family.BOOLEAN && other.family != Family.JSON;
+                    case TIMESTAMP -> other.family == Family.DATE || other.family == Family.LOCAL_TIMESTAMP;
+                    case LOCAL_TIMESTAMP -> other.family == Family.DATE;
+                    case JSON, RAW -> true;
+                    case BOOLEAN, DATE, TIME -> false;
+                };
     }
 
     String familyName() {

@@ -60,14 +60,18 @@ record Contract(Mode tables, Mode columns, Mode dataType) {
         if (need.isTable() && tables != Mode.EVOLVE) {
             return new Verdict(tables, TABLES.key());
         }
-        if (!need.table().settled) {
-            return new Verdict(Mode.EVOLVE, "");
+        if (need.isTypeChange()) {
+            return onTypeChange(need.table());
         }
-        if (need.isTypeChange() && dataType != Mode.EVOLVE) {
+        boolean applies = need.table().settled && (!need.isTable() || columns == Mode.FREEZE);
+        return new Verdict(applies ? columns : Mode.EVOLVE, COLUMNS.key());
+    }
+
+    Verdict onTypeChange(Table table) {
+        if (table.settled && dataType != Mode.EVOLVE) {
             return new Verdict(dataType, DATA_TYPE.key());
         }
-        boolean isColumn = !need.isTable() && !need.isTypeChange();
-        return new Verdict(isColumn || columns == Mode.FREEZE ? columns : Mode.EVOLVE, COLUMNS.key());
+        return new Verdict(table.settled && columns == Mode.FREEZE ? columns : Mode.EVOLVE, COLUMNS.key());
     }
 
     static DataException violation(String subject, Need need, Verdict verdict) {

@@ -3,10 +3,13 @@ package dev.singer4j.sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.singer4j.DataException;
 import dev.singer4j.ExternalException;
+import dev.singer4j.SingerException;
 import dev.singer4j.internal.Worker;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.sql.SqlTable.SqlColumn;
+import dev.singer4j.target.StreamRefusal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -20,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import tools.jackson.databind.node.StringNode;
 
 /** One connection, its transaction and its background writer. A call from outside the writer first waits for it. */
@@ -42,7 +46,9 @@ final class Database implements AutoCloseable {
     private final Map<SqlTable, Boolean> hasUsersColumns = new HashMap<>();
     private List<Runnable> heldBack = new ArrayList<>();
     private int temporaryTables;
+    private long statements;
     private boolean inTransaction;
+    private Function<String, Optional<String>> streamNamedIn = message -> Optional.empty();
 
     private Database(Dialect dialect, Connection connection, String begin, boolean dryRun) throws SQLException {
         this.dryRun = dryRun;
@@ -80,9 +86,15 @@ final class Database implements AutoCloseable {
         }
     }
 
-    private static ExternalException failure(Dialect dialect, String place, SQLException cause) {
-        return new ExternalException(
-                "Could not use " + place + ": " + dialect.explain(cause).replaceFirst("\\.?\\s*$", "."), cause);
+    private static SingerException failure(Dialect dialect, String place, SQLException cause) {
+        String message =
+                "Could not use " + place + ": " + dialect.explain(cause).replaceFirst("\\.?\\s*$", ".");
+        return dialect.refusesRows(cause) ? new DataException(message, cause) : new ExternalException(message, cause);
+    }
+
+    /** Rows may be refused long after they were handed over. The database's message then tells whose they are. */
+    void findStreamsBy(Function<String, Optional<String>> finder) {
+        streamNamedIn = finder;
     }
 
     Dialect dialect() {
@@ -115,8 +127,8 @@ final class Database implements AutoCloseable {
         return fits ? text : Json.text(node);
     }
 
-    void inBackground(Runnable task) {
-        worker.submit(task);
+    void inBackground(String stream, Runnable task) {
+        worker.submit(() -> StreamRefusal.blaming(stream, task));
     }
 
     void await() {
@@ -125,13 +137,20 @@ final class Database implements AutoCloseable {
 
     private <T> T transacted(Work<T> work) {
         worker.await();
-        return translate(dialect, () -> {
+        try {
             if (!inTransaction) {
                 Jdbc.execute(connection, begin);
                 inTransaction = true;
             }
             return work.run();
-        });
+        } catch (SQLException e) {
+            SingerException failure = failure(dialect, dialect.place(), e);
+            throw streamNamedIn
+                    .apply(String.valueOf(e.getMessage()))
+                    .filter(stream -> failure instanceof DataException)
+                    .<RuntimeException>map(stream -> new StreamRefusal(stream, failure))
+                    .orElse(failure);
+        }
     }
 
     /** Puts off work that nothing but an insert may overtake. */
@@ -157,11 +176,18 @@ final class Database implements AutoCloseable {
     /** Returns the number of rows changed. */
     long execute(String sql, String... parameters) {
         return flushed(() -> {
+            statements++;
             try (PreparedStatement statement = Jdbc.prepare(connection, sql, parameters)) {
                 statement.execute();
                 return (long) Math.max(0, statement.getUpdateCount());
             }
         });
+    }
+
+    /** How many statements have run that may have changed something. */
+    long statements() {
+        worker.await();
+        return statements;
     }
 
     <T> List<T> query(String sql, Reader<T> reader, String... parameters) {
@@ -180,6 +206,17 @@ final class Database implements AutoCloseable {
 
     boolean widen(String table, SqlColumn column) {
         return flushed(() -> dialect.widen(connection, table, column));
+    }
+
+    List<String> retyping(String table, SqlColumn column, ColumnType type) {
+        return flushed(() -> dialect.retyping(connection, table, column, type));
+    }
+
+    void beforeWrites(List<String> tables) {
+        flushed(() -> {
+            dialect.beforeWrites(connection, tables);
+            return tables;
+        });
     }
 
     void create(SqlTable table, List<String> primaryKey, String options) {
@@ -266,7 +303,7 @@ final class Database implements AutoCloseable {
         }
         try {
             upsertFrom(table, keys, stage(table.columns(), rows));
-        } catch (ExternalException e) {
+        } catch (SingerException e) {
             // The database's own message may name only an index, or the stage.
             throw e.getCause() instanceof SQLException cause
                     ? failure(dialect, "the table " + table.name() + " in " + dialect.place(), cause)

@@ -3,18 +3,21 @@ package dev.singer4j.sql;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Kind;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** Finds what a SCHEMA declares and the layout lacks. A new child table's own needs show once it has been added. */
 final class Declaration {
+    /** An existing column that the schema lists. */
+    record Listed(Table table, Column base, FieldType type) {}
+
+    private final TypeChoice types;
     private final TypeHints hints;
     private final int maxNesting;
     private final List<Need> needs = new ArrayList<>();
-    private final Set<Column> declared = new HashSet<>();
+    private final List<Listed> listed = new ArrayList<>();
 
-    Declaration(Layout layout, FieldType record, TypeHints hints, int maxNesting) {
+    Declaration(Layout layout, FieldType record, TypeChoice types, TypeHints hints, int maxNesting) {
+        this.types = types;
         this.hints = hints;
         this.maxNesting = maxNesting;
         fields(layout.root(), layout.root().root, record);
@@ -24,9 +27,8 @@ final class Declaration {
         return needs;
     }
 
-    /** The existing columns that the schema lists. */
-    Set<Column> columns() {
-        return declared;
+    List<Listed> listed() {
+        return listed;
     }
 
     private void fields(Table table, Slot slot, FieldType type) {
@@ -34,10 +36,7 @@ final class Declaration {
     }
 
     private void value(Table table, Slot slot, FieldType type) {
-        slot.base().ifPresent(base -> {
-            declared.add(base);
-            base.inferred &= type.kinds().stream().map(ColumnType::of).noneMatch(base.type::equals);
-        });
+        slot.base().ifPresent(base -> listed.add(new Listed(table, base, type)));
         if (hints.wantsJson(table, slot.path) && slot.json == null) {
             needs.add(new Need(table, slot, ColumnType.JSON, null));
             return;
@@ -49,7 +48,7 @@ final class Declaration {
             boolean isRow = kind == Kind.OBJECT && slot.path.isEmpty();
             boolean whole = (slot.depth >= maxNesting && !isRow) || (kind == Kind.OBJECT && type.properties() == null);
             if (container ? whole && !hasJson : !hasColumn) {
-                needs.add(new Need(table, slot, ColumnType.of(kind), null));
+                needs.add(new Need(table, slot, types.declared(kind, type, false), null));
                 hasColumn = true;
                 hasJson |= container;
             } else if (kind == Kind.OBJECT && !hasJson) {

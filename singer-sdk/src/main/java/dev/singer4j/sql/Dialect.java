@@ -37,6 +37,24 @@ public interface Dialect extends AutoCloseable {
     /** Changes a column to a type that holds all its values. Returns false, having done nothing, if it cannot. */
     boolean widen(Connection connection, String table, SqlTable.SqlColumn column) throws SQLException;
 
+    /**
+     * The statements that empty a column and give it another type. There are none where that would break a view or an index
+     * of the user's, and the column then keeps its type.
+     */
+    default List<String> retyping(Connection connection, String table, SqlTable.SqlColumn column, ColumnType type)
+            throws SQLException {
+        return List.of();
+    }
+
+    /** Called in each load before rows of these tables are written. */
+    default void beforeWrites(Connection connection, List<String> tables) throws SQLException {}
+
+    /** Whether the database has refused some rows or their table, so that another try cannot help and other tables may load. */
+    default boolean refusesRows(SQLException failure) {
+        // Bad data, constraints, triggers, access rules, checks of views and limits, as the SQL standard numbers them.
+        return String.valueOf(failure.getSQLState()).matches("(22|23|27|42|44|54|P0)...");
+    }
+
     /** What follows the columns in the CREATE TABLE of a child table, which is only ever read by its key. */
     default String childTableOptions() {
         return "";

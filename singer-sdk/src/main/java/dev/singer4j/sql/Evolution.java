@@ -38,19 +38,19 @@ final class Evolution {
     }
 
     /** Meets the needs in the layout. {@link #store} then changes the tables. */
-    void meet(List<Need> needs, List<String> requiredFields) {
+    void meet(List<Need> needs, LoadRules rules) {
         Map<Table, List<Need>> byTable =
                 needs.stream().collect(Collectors.groupingBy(Need::table, LinkedHashMap::new, Collectors.toList()));
         byTable.forEach((table, own) -> {
             for (Need need : ColumnBudget.fit(
                     layout, table, own, db.dialect().capabilities().maxColumns())) {
-                meet(table, table.slot(need.slot().path), need, requiredFields);
+                meet(table, table.slot(need.slot().path), need, rules);
             }
         });
     }
 
     /** An earlier need of the same record may have added a column since; the next pass tries the value against that. */
-    private void meet(Table table, Slot slot, Need need, List<String> requiredFields) {
+    private void meet(Table table, Slot slot, Need need, LoadRules rules) {
         ColumnType type = need.type();
         if (type == null) {
             if (slot.child == null) {
@@ -61,17 +61,33 @@ final class Evolution {
         } else if ((need.isTypeChange() || need.site() == null)
                 && slot.columns.stream().noneMatch(column -> column.type.equals(type))) {
             Column base = slot.columns.get(0);
-            boolean isKey = table.parent == null && slot.path.size() == 1 && requiredFields.contains(slot.path.get(0));
-            if (isKey || need.site() == null || !widen(table, base, need.site().value())) {
-                table.add(
-                                naming.variant(base.name, type, taken(table)),
-                                Column.Role.VARIANT,
-                                slot.path,
-                                type,
-                                db.dialect())
-                        .inferred = true;
+            if (rules.isRequired(table, slot.path)
+                    || need.site() == null
+                    || !widen(table, base, need.site().value())) {
+                addVariant(table, base, type);
             }
         }
+    }
+
+    private Column addVariant(Table table, Column base, ColumnType type) {
+        Column variant = table.add(
+                naming.variant(base.name, type, taken(table)), Column.Role.VARIANT, base.path, type, db.dialect());
+        variant.inferred = true;
+        return variant;
+    }
+
+    /** A field's variant of this type, which is added to its table if it is not there. */
+    Column variant(Table table, Column base, ColumnType type) {
+        return table.slot(base.path).columns.stream()
+                .filter(column -> column.role == Column.Role.VARIANT && column.type.equals(type))
+                .findFirst()
+                .orElseGet(() -> {
+                    Column added = addVariant(table, base, type);
+                    db.addColumn(table.name, added.sql());
+                    table.storedColumns = table.columns.size();
+                    reportVariant(table, added, "for stored values that do not fit the new type of " + base.name);
+                    return added;
+                });
     }
 
     Column addBase(Table table, List<String> path, ColumnType type) {
@@ -111,8 +127,9 @@ final class Evolution {
                                     + wider + ".",
                             false);
                 }
-                base.retype(wider, db.dialect());
-                table.changed();
+                table.retype(base, wider, db.dialect());
+                // Only a schema can say that a text is a number.
+                base.inferred = true;
                 unsaved = true;
                 return true;
             }
@@ -162,6 +179,10 @@ final class Evolution {
             List<Column> added = table.columns.subList(table.storedColumns, table.columns.size());
             if (table.storedColumns == 0) {
                 create(table);
+                db.beforeWrites(List.of(table.name));
+                if (table.parent == null) {
+                    run.startsAfresh(layout.stream);
+                }
                 run.report(layout.stream, "Created the table " + table.name + ".", false);
             } else if (!added.isEmpty()) {
                 added.forEach(column -> db.addColumn(table.name, column.sql()));
@@ -171,9 +192,14 @@ final class Evolution {
                                 .filter(column -> column.role != Column.Role.VARIANT)
                                 .toList());
             }
-            added.stream()
-                    .filter(column -> column.role == Column.Role.VARIANT)
-                    .forEach(variant -> reportVariant(table, variant));
+            added.stream().filter(column -> column.role == Column.Role.VARIANT).forEach(variant -> {
+                Column base = table.slot(variant.path).columns.get(0);
+                reportVariant(
+                        table,
+                        variant,
+                        "for values that do not fit " + base.name + " (" + base.type
+                                + "), which has the nearest value or null in those rows");
+            });
             unsaved |= !added.isEmpty();
             table.storedColumns = table.columns.size();
         }
@@ -208,14 +234,11 @@ final class Evolution {
         }
     }
 
-    private void reportVariant(Table table, Column variant) {
-        run.tally().variant(layout.stream, variant.name);
-        Column base = table.slot(variant.path).columns.get(0);
-        run.report(
+    private void reportVariant(Table table, Column variant, String purpose) {
+        run.variant(
                 layout.stream,
-                "Table " + table.name + ": added the column " + variant.name + " for values that do not fit "
-                        + base.name + " (" + base.type + "), which is null in those rows.",
-                true);
+                variant.name,
+                "Table " + table.name + ": added the column " + variant.name + " " + purpose + ".");
     }
 
     /** Notes a change to the layout that needs no change to the tables. */

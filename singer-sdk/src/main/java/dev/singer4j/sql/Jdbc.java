@@ -24,6 +24,22 @@ public final class Jdbc {
         }
     }
 
+    /** Whether the database would run these statements. It is left as it was, within its transaction. */
+    public static boolean wouldRun(Connection connection, List<String> statements) throws SQLException {
+        execute(connection, "SAVEPOINT trial");
+        try {
+            for (String sql : statements) {
+                execute(connection, sql);
+            }
+            return true;
+        } catch (SQLException e) {
+            return false;
+        } finally {
+            execute(connection, "ROLLBACK TO trial");
+            execute(connection, "RELEASE trial");
+        }
+    }
+
     static <T> List<T> query(Connection connection, String sql, Database.Reader<T> reader, String... parameters)
             throws SQLException {
         try (PreparedStatement statement = prepare(connection, sql, parameters);

@@ -52,13 +52,11 @@ final class KeySetup {
     }
 
     private Optional<ColumnType> typeOf(String field, JsonNode sample) {
+        TypeChoice types = new TypeChoice(work.db.dialect());
+        FieldType type = declared.fields().getOrDefault(field, FieldType.ANY);
         return hints.find(layout.root(), List.of(field))
-                .or(() -> declared.fields().getOrDefault(field, FieldType.ANY).kinds().stream()
-                        .findFirst()
-                        .map(ColumnType::of))
-                .or(() -> Json.isAbsent(sample)
-                        ? Optional.empty()
-                        : Optional.of(new TypeChoice(work.db.dialect()).typeFor(sample, true)));
+                .or(() -> type.kinds().stream().findFirst().map(kind -> types.declared(kind, type, true)))
+                .or(() -> Json.isAbsent(sample) ? Optional.empty() : Optional.of(types.key(sample)));
     }
 
     private void setIdentity() {

@@ -3,13 +3,11 @@ package dev.singer4j.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.DataException;
-import dev.singer4j.sql.SqlTable.SqlColumn;
 import dev.singer4j.state.CursorValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.StringNode;
@@ -62,6 +60,7 @@ abstract class KeyedWriter {
             needsStored |= needsStored(change);
         }
         List<Entry> entries = new ArrayList<>(byKey.values());
+        retirement.checkOverwrites(() -> withKeys(List.copyOf(byKey.keySet())));
         if (needsStored) {
             lookUp(entries);
         }
@@ -73,29 +72,24 @@ abstract class KeyedWriter {
 
     private void lookUp(List<Entry> entries) {
         beforeLookUps();
-        List<Column> keys = layout.keyColumns();
-        List<SqlColumn> columns = new ArrayList<>(Column.sql(keys));
-        columns.add(new SqlColumn(Column.POSITION, ColumnType.INTEGER));
-        String stage = db.stage(
-                columns,
-                IntStream.range(0, entries.size())
-                        .mapToObj(i -> entries.get(i).key.with((long) i))
-                        .toList());
+        String rows = StoredRecords.currentRows(
+                db, layout, entries.stream().map(entry -> entry.key).toList());
         List<Column> sorts = rules.dedupSort()
                 .map(field -> layout.root().root.field(field).columns)
                 .orElse(List.of());
         boolean history = layout.identity == Layout.Identity.HISTORY;
-        // CROSS JOIN makes SQLite walk the stage and probe the table; the others plan it like any join.
+
         String sql = "SELECT s." + Column.POSITION + ", " + (history ? "t." + Column.ROW_HASH : "0")
-                + sorts.stream().map(column -> ", " + readable(column)).collect(joining())
-                + " FROM " + stage + " s CROSS JOIN " + db.name(layout.root().name) + " t WHERE "
-                + Database.equal("t", "s", Column.names(keys))
-                + (history ? " AND t." + Column.VALID_TO + " IS NULL" : "");
+                + sorts.stream()
+                        .map(column -> ", " + StoredValues.expression("t." + SqlTable.quote(column.name), column.type))
+                        .collect(joining())
+                + " FROM " + rows;
         db.query(sql, row -> {
             Entry entry = entries.get(row.getInt(1));
             entry.stored = true;
             entry.storedHash = row.getLong(2);
-            for (int i = 0; i < sorts.size() && entry.sort == null; i++) {
+            // Where a variant has the value, the plain column has only the nearest.
+            for (int i = sorts.size() - 1; i >= 0 && entry.sort == null; i--) {
                 Object value = row.getObject(3 + i);
                 entry.sort = value == null ? null : sortValue(value.toString());
             }
@@ -111,12 +105,6 @@ abstract class KeyedWriter {
                                 Stream.of(Column.VALID_TO, Column.ROW_ID).filter(layout.root()::has))
                         .toList());
         layout.children().forEach(child -> db.beforeLookUps(child.name, List.of(child.rootReference())));
-    }
-
-    /** A driver may shift a time through the machine's zone, and a database may round a number that it prints. */
-    private static String readable(Column column) {
-        String value = "t." + SqlTable.quote(column.name);
-        return column.type.equals(ColumnType.NUMBER) ? value : "CAST(" + value + " AS TEXT)";
     }
 
     static @Nullable CursorValue sortValue(String text) {

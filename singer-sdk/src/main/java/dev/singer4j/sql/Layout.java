@@ -18,6 +18,9 @@ final class Layout {
 
     final String stream;
 
+    /** The stream's name after any {@code table_prefix}, by which the bookkeeping knows it. */
+    final String id;
+
     /** Parents come before their children. */
     final List<Table> tables = new ArrayList<>();
 
@@ -27,12 +30,13 @@ final class Layout {
     /** The fields of the last {@code merge_key}, which have an index. */
     List<String> indexedFields = List.of();
 
-    String tap = "";
+    List<Owner> owners = List.of();
 
     /** Whether the last commit left rows, so that an empty table is the user's doing. */
     boolean hadRows;
 
-    Layout(String stream) {
+    Layout(String stream, String id) {
+        this.id = id;
         this.stream = stream;
     }
 

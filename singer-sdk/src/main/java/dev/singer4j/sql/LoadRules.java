@@ -19,6 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** How one stream is to be loaded, from its settings and its SCHEMA. Field names are the source's.
  *
  * @param refreshes whether an appended stream is replaced this once, because the user has it read afresh
+ * @param userRefresh whether the user has it read afresh, whatever its method
  * @param skipsUnchangedRows whether the tap, when it resumes, leaves out rows by their cursor
  */
 record LoadRules(
@@ -31,6 +32,8 @@ record LoadRules(
         boolean snapshot,
         boolean skipsUnchangedRows,
         boolean refreshes,
+        boolean userRefresh,
+        boolean ownTap,
         ObjectNode hints) {
 
     /** Without a SCHEMA, a stream keeps the identity that its table has. */
@@ -46,8 +49,12 @@ record LoadRules(
                         .filter(candidate -> Names.snakeCase(candidate).equals(name))
                         .findFirst()
                         .orElse(name);
+        Optional<Layout> existing = stored.filter(Layout::exists);
         List<String> keys = settings.find(LoadSettings.KEYS)
                 .map(names -> names.stream().map(field).toList())
+                .or(() -> existing.filter(layout -> says(hints, StreamMarker.Trait.SUGGESTED_KEYS)
+                                && layout.identity == Layout.Identity.NONE)
+                        .map(layout -> List.of()))
                 .or(() -> header.schema().map(SchemaMessage::keyProperties))
                 .or(() -> stored.map(layout -> layout.keys))
                 .orElse(List.of());
@@ -66,9 +73,9 @@ record LoadRules(
                         ? LoadMethod.MERGE
                         : snapshot ? LoadMethod.REPLACE : LoadMethod.APPEND;
         LoadMethod method = settings.find(LoadSettings.LOAD_METHOD).orElse(fallback);
-        boolean refreshes = method == LoadMethod.APPEND
-                && context.refreshed().test(header.bookmark())
-                && header.shard().isEmpty();
+        boolean userRefresh = context.refreshed().test(header.bookmark());
+        boolean refreshes =
+                method == LoadMethod.APPEND && userRefresh && header.shard().isEmpty();
         LoadRules rules = new LoadRules(
                 settings,
                 refreshes ? LoadMethod.REPLACE : method,
@@ -82,9 +89,23 @@ record LoadRules(
                                 .filter(schema -> !schema.bookmarkProperties().isEmpty())
                                 .isPresent(),
                 refreshes,
+                userRefresh,
+                header.tap().isPresent(),
                 hints);
         rules.check(header);
         return rules;
+    }
+
+    private static boolean says(ObjectNode hints, StreamMarker.Trait trait) {
+        return hints.path(trait.key()).booleanValue(false);
+    }
+
+    boolean tapSays(StreamMarker.Trait trait) {
+        return says(hints, trait);
+    }
+
+    boolean inferredSchema() {
+        return tapSays(StreamMarker.Trait.INFERRED);
     }
 
     private void check(StreamHeader header) {
@@ -105,7 +126,10 @@ record LoadRules(
 
     /** What a replay needs in place of the SCHEMA. */
     ObjectNode toJson() {
-        ObjectNode json = Json.object().set("keys", Json.array(keys)).set("hints", hints);
+        ObjectNode json = Json.object()
+                .set("keys", Json.array(keys))
+                .set("hints", hints)
+                .put(LoadSettings.TABLE_PREFIX.key(), settings.get(LoadSettings.TABLE_PREFIX));
         return json.set(
                 "fields",
                 Json.array(Stream.concat(requiredFields().stream(), dedupSort.stream())
@@ -122,6 +146,12 @@ record LoadRules(
     /** The fields that every record must have, in their base columns. */
     List<String> requiredFields() {
         return Stream.concat(keys.stream(), mergeKey.stream()).distinct().toList();
+    }
+
+    boolean isRequired(Table table, List<String> path) {
+        return table.parent == null
+                && path.size() == 1
+                && (keys.contains(path.get(0)) || mergeKey.contains(path.get(0)));
     }
 
     boolean hardDelete() {

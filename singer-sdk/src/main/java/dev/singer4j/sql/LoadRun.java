@@ -2,12 +2,15 @@ package dev.singer4j.sql;
 
 import dev.singer4j.cli.Log;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.target.LoadTally;
 import dev.singer4j.target.TargetContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** One run's identity, clock and row in {@code _singer_loads}. */
 final class LoadRun {
@@ -22,6 +25,7 @@ final class LoadRun {
     private final Database db;
     final TargetContext context;
     private final List<String> changes = new ArrayList<>();
+    private final Set<String> newStreams = new HashSet<>();
     private long lastId;
     private long lastMicros;
 
@@ -72,9 +76,25 @@ final class LoadRun {
         return Instant.EPOCH.plus(lastMicros, ChronoUnit.MICROS);
     }
 
+    /** The making of a stream's first tables is no drift. */
+    void startsAfresh(String stream) {
+        newStreams.add(stream);
+    }
+
+    void notice(Notice notice) {
+        context.notice(notice);
+    }
+
+    void variant(String stream, String column, String change) {
+        tally().variant(stream, column);
+        tally().changed(stream, change, false);
+        changes.add(change);
+        notice(new Notice(Notice.Kind.NEW_VARIANT, stream, 0, change, ""));
+    }
+
     /** Logs a change to the tables, and keeps it for this run's row. */
     void report(String stream, String change, boolean surprising) {
-        tally().changed(stream, change);
+        tally().changed(stream, change, !newStreams.contains(stream));
         changes.add(change);
         if (surprising) {
             context.log().warn(change);

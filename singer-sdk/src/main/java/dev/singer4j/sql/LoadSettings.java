@@ -6,6 +6,7 @@ import dev.singer4j.protocol.Json;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.TargetSettings;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -53,6 +54,19 @@ final class LoadSettings {
     static final Setting<String> TIMESTAMP_COLUMN =
             Setting.text("timestamp_column", "Add a column of this name with the time of the load.");
 
+    static final Setting<Boolean> SHARED_TABLE = Setting.flag(
+                    "shared_table", "Add rows to a table that another pipeline loads too, and leave its rows alone.")
+            .withDefault(false);
+    static final Setting<String> TABLE_PREFIX = Setting.text(
+                    "table_prefix", "The start of each table's name, such as `crm_`.")
+            .map(prefix -> {
+                if (!prefix.matches("[\\p{L}\\p{N}_]{0,30}")) {
+                    throw new IllegalArgumentException("must be up to 30 letters, digits and underscores");
+                }
+                return prefix.toLowerCase(Locale.ROOT);
+            })
+            .withDefault("");
+
     static final List<Setting<?>> PER_STREAM = List.of(
             LOAD_METHOD,
             KEYS,
@@ -62,6 +76,7 @@ final class LoadSettings {
             MAX_NESTING,
             Contract.SETTING,
             ON_BAD_RECORD,
+            SHARED_TABLE,
             HARD_DELETE,
             ACTIVATE_VERSION,
             ADD_RECORD_METADATA,
@@ -96,7 +111,11 @@ final class LoadSettings {
     private LoadSettings() {}
 
     static List<Setting<?>> after(List<Setting<?>> own) {
-        return Stream.of(own, PER_STREAM, List.of(STREAMS, TargetSettings.TRUST_END_OF_INPUT, BATCH_SIZE), REFUSED)
+        return Stream.of(
+                        own,
+                        PER_STREAM,
+                        List.of(STREAMS, TABLE_PREFIX, TargetSettings.TRUST_END_OF_INPUT, BATCH_SIZE),
+                        REFUSED)
                 .<Setting<?>>flatMap(List::stream)
                 .toList();
     }

@@ -1,6 +1,7 @@
 package dev.singer4j.sql;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -23,6 +24,10 @@ enum Metadata {
 
     Metadata(ColumnType type) {
         this.type = type;
+    }
+
+    static boolean isAt(Table table, List<String> path) {
+        return table.parent == null && path.size() == 1 && typeOf(path.get(0)).isPresent();
     }
 
     static Optional<ColumnType> typeOf(String field) {

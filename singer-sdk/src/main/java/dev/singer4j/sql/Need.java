@@ -39,9 +39,7 @@ record Need(
     }
 
     boolean isMetadata() {
-        return table.parent == null
-                && slot.path.size() == 1
-                && Metadata.typeOf(slot.path.get(0)).isPresent();
+        return Metadata.isAt(table, slot.path);
     }
 
     String field() {

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -29,6 +30,7 @@ final class RecordWriter {
     private final Retirement retirement;
     private final Rejects rejects;
     private final Shaper shaper;
+    private final HeldRecords held;
     private final RowStamper stamper;
     private final KeyedWriter keyedWriter;
     private final List<String> requiredFields;
@@ -40,6 +42,7 @@ final class RecordWriter {
     private Set<Column> declaredColumns;
     private @Nullable Column versionColumn;
     private Batch batch = new Batch();
+    private long loaded;
     private boolean identifiedAny;
     private boolean rejectedAny;
     private boolean hasUnknownKeys;
@@ -67,32 +70,39 @@ final class RecordWriter {
         groupColumns =
                 rules.method() == LoadMethod.REPLACE || work.replaying ? List.of() : layout.columns(rules.mergeKey());
         seenKeys = new SeenKeys(work.seenKeys, layout.stream);
-        RowBuilder builder = new RowBuilder(
-                layout,
-                work.run,
-                new TypeChoice(db.dialect()),
-                parts.hints(),
-                rules.settings().get(LoadSettings.MAX_NESTING));
-        shaper = new Shaper(layout, rules, evolution, parts.hints(), builder, this::writeOut, work.run.tally());
+        shaper = new Shaper(work, layout, rules, parts, this::writeOut);
+        held = new HeldRecords(db, layout);
         keyedWriter = layout.identity == Layout.Identity.HISTORY
                 ? new HistoryWriter(db, layout, rules, work.run, retirement)
                 : new MergeWriter(db, layout, rules, work.run, retirement);
-        declaredColumns = shaper.declare(declared);
+        declaredColumns = shaper.declare(declared, rules);
+        held.declare(declared, rules);
         stamper = new RowStamper(db, work.run, layout, rules, evolution);
         evolution.store();
     }
 
-    void declare(FieldType type) {
-        declaredColumns = shaper.declare(type);
+    /** {@code current} differs from the first rules only in what the tap says of this schema. */
+    void declare(FieldType type, LoadRules current) {
+        declaredColumns = shaper.declare(type, current);
+        held.declare(type, current);
         evolution.store();
+    }
+
+    boolean declaredMore() {
+        return shaper.declaredMore();
+    }
+
+    /** How many records have been loaded, in whole or in part. */
+    long loaded() {
+        return loaded;
     }
 
     Set<Column> declaredColumns() {
         return declaredColumns;
     }
 
-    /** Why a record cannot be identified, in words that complete "The record ...". */
-    Optional<String> keyFault(ObjectNode record) {
+    /** Why a record cannot be identified, or told from a delete, in words that complete "The record ...". */
+    Optional<String> fault(ObjectNode record) {
         for (int i = 0; i < requiredColumns.size(); i++) {
             JsonNode value = record.path(requiredFields.get(i));
             Column column = requiredColumns.get(i);
@@ -104,7 +114,11 @@ final class RecordWriter {
                         + "' that does not fit the key's type, " + column.type);
             }
         }
-        return Optional.empty();
+        JsonNode marker = keyColumns.isEmpty() ? null : record.get(Metadata.DELETED_AT.field);
+        return marker == null || DeleteMark.of(marker) != DeleteMark.UNCLEAR
+                ? Optional.empty()
+                : Optional.of("has neither a time nor true or false in " + Metadata.DELETED_AT.field
+                        + ", so it may or may not be deleted");
     }
 
     static String missingKey(String field) {
@@ -112,8 +126,27 @@ final class RecordWriter {
                 + (field.contains(".") || field.contains(Naming.SEPARATOR) ? " (a key cannot be a nested field)" : "");
     }
 
-    /** Writes a record that has no {@link #keyFault}, and returns whether any of it was loaded. */
-    boolean write(RecordMessage message, OptionalLong version) {
+    /** Takes a record that has no {@link #fault}. */
+    void accept(RecordMessage message, OptionalLong version) {
+        if (!held.offer(message, version, shaper.isDrifting())) {
+            write(message, version);
+        } else if (held.isFull()) {
+            writeHeld();
+        }
+    }
+
+    /** Has to precede whatever depends on the records so far. */
+    void writeHeld() {
+        if (held.isEmpty()) {
+            return;
+        }
+        writeOut();
+        List<HeldRecords.Held> records = held.take();
+        shaper.prepare(records.stream().map(one -> one.message().record()).toList());
+        records.forEach(one -> write(one.message(), one.version()));
+    }
+
+    private void write(RecordMessage message, OptionalLong version) {
         addVersionColumn(version);
         Shaper.Outcome outcome = shaper.shape(message);
         String action = outcome.mode() == Contract.Mode.EVOLVE
@@ -121,7 +154,8 @@ final class RecordWriter {
                 : outcome.mode().name().toLowerCase(Locale.ROOT);
         if (outcome.dropped()) {
             reject(message, version, action, outcome.reason());
-            return false;
+            work.run.tally().loaded(layout.stream, -1, false);
+            return;
         }
         RowBuilder built = shaper.builder;
         Object[] row = built.rows.get(0);
@@ -145,7 +179,7 @@ final class RecordWriter {
         }
         work.holding(bytes, batch.changes.isEmpty());
         identifiedAny = true;
-        return true;
+        loaded++;
     }
 
     private void addKeyed(Key key, ObjectNode record, RowBuilder built, OptionalLong version) {
@@ -175,17 +209,12 @@ final class RecordWriter {
         }
     }
 
-    /** A time, true or a positive number in {@code _sdc_deleted_at} marks a delete; false, 0 and other texts do not. */
     private Change.Action actionOf(ObjectNode record, Object[] row) {
         JsonNode marker = record.get(Metadata.DELETED_AT.field);
-        if (marker == null) {
+        if (marker == null || DeleteMark.of(marker) != DeleteMark.DELETED) {
             return Change.Action.WRITE;
         }
-        boolean untimed = marker.booleanValue(false) || (marker.isNumber() && marker.doubleValue(0) > 0);
-        Instant time = untimed ? work.run.startedAt : Temporals.instant(marker.stringValue(""));
-        if (time == null) {
-            return Change.Action.WRITE;
-        }
+        Instant time = Objects.requireNonNullElse(Temporals.instant(marker.stringValue("")), work.run.startedAt);
         int deletedAt = layout.column(Metadata.DELETED_AT.field).orElseThrow().index;
         if (row[deletedAt] == null) {
             row[deletedAt] = db.encode(ColumnType.TIMESTAMP, time.truncatedTo(ChronoUnit.MICROS));
@@ -240,7 +269,7 @@ final class RecordWriter {
         Batch full = batch;
         batch = new Batch();
         stamper.nextBatch();
-        db.inBackground(() -> {
+        db.inBackground(layout.stream, () -> {
             full.inserts.write(db, layout);
             if (!full.changes.isEmpty()) {
                 keyedWriter.write(full.changes);

@@ -9,16 +9,22 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
 /** Stores each stream's {@link Layout}, so that names stay the same from run to run. */
 final class Registry {
     /** A stored layout, less whatever the user has dropped since. */
-    record Found(Layout layout, List<String> droppedTables, boolean emptied) {
+    record Found(Layout layout, List<String> droppedTables, boolean emptied, boolean lostColumns) {
         /** Whether the stream has to be read again from its start to be whole. */
         boolean needsReload() {
-            return emptied || !layout.exists() || (!droppedTables.isEmpty() && layout.identity == Layout.Identity.KEY);
+            return abandoned() || (!droppedTables.isEmpty() && layout.identity == Layout.Identity.KEY);
+        }
+
+        /** Whether the user has done away with all its rows. */
+        boolean abandoned() {
+            return emptied || !layout.exists();
         }
     }
 
@@ -28,8 +34,13 @@ final class Registry {
     /** The streams that have rows here. Asking the database about each of many new ones would be slow. */
     private final Set<String> streams = new HashSet<>();
 
-    Registry(Database db) {
+    private final String tablePrefix;
+    private final boolean formatOne;
+
+    Registry(Database db, String tablePrefix, int format) {
         this.db = db;
+        this.tablePrefix = tablePrefix;
+        formatOne = format == 1;
         db.query(
                         "SELECT table_name, stream FROM " + db.name(Bookkeeping.TABLES),
                         row -> Map.entry(row.getString(1), row.getString(2)))
@@ -37,6 +48,14 @@ final class Registry {
                     names.add(table.getKey());
                     streams.add(table.getValue());
                 });
+    }
+
+    String tablePrefix() {
+        return tablePrefix;
+    }
+
+    Layout newLayout(String stream) {
+        return new Layout(stream, tablePrefix + stream);
     }
 
     boolean isOurs(String table) {
@@ -48,25 +67,27 @@ final class Registry {
     }
 
     Optional<Found> find(String stream) {
-        if (!streams.contains(db.storable(stream))) {
+        Layout layout = newLayout(stream);
+        if (!streams.contains(db.storable(layout.id))) {
             return Optional.empty();
         }
-        Layout layout = new Layout(stream);
         Map<String, String> links = new HashMap<>();
         db.query(
                 "SELECT * FROM " + db.name(Bookkeeping.TABLES) + " WHERE stream = ? ORDER BY ordinal",
                 row -> readTable(row, layout, links),
-                db.storable(stream));
+                db.storable(layout.id));
         if (layout.tables.isEmpty()) {
             return Optional.empty();
         }
         List<String> dropped = new ArrayList<>();
+        boolean lostColumns = false;
         for (Table table : layout.tables) {
             Set<String> actual = Set.copyOf(db.columnsOf(table.name));
-            db.query(
-                    "SELECT * FROM " + db.name(Bookkeeping.COLUMNS) + " WHERE table_name = ? ORDER BY ordinal",
-                    row -> readColumn(row, table, actual),
-                    table.name);
+            lostColumns |= db.query(
+                            "SELECT * FROM " + db.name(Bookkeeping.COLUMNS) + " WHERE table_name = ? ORDER BY ordinal",
+                            row -> readColumn(row, table, actual),
+                            table.name)
+                    .contains(false);
             table.storedColumns = actual.isEmpty() ? 0 : table.columns.size();
             table.link = Optional.ofNullable(links.get(table.name))
                     .filter(table::has)
@@ -77,10 +98,10 @@ final class Registry {
             }
         }
         boolean emptied = layout.hadRows && layout.exists() && !db.any(db.name(layout.root().name));
-        return Optional.of(new Found(layout, dropped, emptied));
+        return Optional.of(new Found(layout, dropped, emptied, lostColumns));
     }
 
-    private static Table readTable(ResultSet row, Layout layout, Map<String, String> links) throws SQLException {
+    private Table readTable(ResultSet row, Layout layout, Map<String, String> links) throws SQLException {
         String parentName = row.getString("parent_table");
         Table parent = layout.tables.stream()
                 .filter(table -> table.name.equals(parentName))
@@ -94,14 +115,14 @@ final class Registry {
                     Layout.Identity.valueOf(row.getString("row_identity").toUpperCase(Locale.ROOT));
             layout.keys = texts(row, "key_fields");
             layout.indexedFields = texts(row, "indexed_fields");
-            layout.tap = row.getString("tap");
+            layout.owners = Owner.parse(formatOne ? null : row.getString("owners"));
             layout.hadRows = row.getBoolean("had_rows");
         }
         return table;
     }
 
-    /** A column that the user dropped is forgotten, and comes back as a new one when it has a value. */
-    private Table readColumn(ResultSet row, Table table, Set<String> actual) throws SQLException {
+    /** A column that the user dropped is forgotten, and comes back as a new one. Returns false if it was one that the tap declares. */
+    private boolean readColumn(ResultSet row, Table table, Set<String> actual) throws SQLException {
         String name = row.getString("column_name");
         if (actual.isEmpty() || actual.contains(name)) {
             Column.Role role = Column.Role.valueOf(row.getString("role").toUpperCase(Locale.ROOT));
@@ -109,8 +130,13 @@ final class Registry {
                     name, role, texts(row, "source_path"), ColumnType.parse(row.getString("type")), db.dialect());
             column.inferred = row.getBoolean("inferred");
             column.declared = row.getBoolean("declared");
+            String declaredType = formatOne ? null : row.getString("declared_type");
+            column.lacksNearest = declaredType == null && role == Column.Role.BASE;
+            column.declaredType =
+                    declaredType == null || declaredType.isEmpty() ? null : ColumnType.parse(declaredType);
+            return true;
         }
-        return table;
+        return !row.getBoolean("declared");
     }
 
     private static List<String> texts(ResultSet row, String column) throws SQLException {
@@ -126,7 +152,7 @@ final class Registry {
                     db,
                     Bookkeeping.TABLES,
                     table.name,
-                    layout.stream,
+                    layout.id,
                     table.ordinal,
                     table.parent == null ? null : table.parent.name,
                     json(table.path),
@@ -135,8 +161,11 @@ final class Registry {
                     word(layout.identity),
                     json(layout.keys),
                     json(layout.indexedFields),
-                    layout.tap,
-                    layout.hadRows));
+                    layout.owners.isEmpty()
+                            ? ""
+                            : layout.owners.get(layout.owners.size() - 1).tap(),
+                    layout.hadRows,
+                    Owner.toText(layout.owners)));
             for (Column column : table.columns) {
                 columns.add(Bookkeeping.row(
                         db,
@@ -148,10 +177,11 @@ final class Registry {
                         json(column.path),
                         column.type.toString(),
                         column.inferred,
-                        column.declared));
+                        column.declared,
+                        Objects.toString(column.declaredType, "")));
             }
         }
-        streams.add(db.storable(layout.stream));
+        streams.add(db.storable(layout.id));
         db.insert(Bookkeeping.TABLES, tables);
         db.insert(Bookkeeping.COLUMNS, columns);
     }
@@ -162,15 +192,15 @@ final class Registry {
     }
 
     private void delete(Layout layout) {
-        if (!streams.remove(db.storable(layout.stream))) {
+        if (!streams.remove(db.storable(layout.id))) {
             return;
         }
         String ofStream = db.name(Bookkeeping.TABLES) + " WHERE stream = ?";
         db.execute(
                 "DELETE FROM " + db.name(Bookkeeping.COLUMNS) + " WHERE table_name IN (SELECT table_name FROM "
                         + ofStream + ")",
-                db.storable(layout.stream));
-        db.execute("DELETE FROM " + ofStream, db.storable(layout.stream));
+                db.storable(layout.id));
+        db.execute("DELETE FROM " + ofStream, db.storable(layout.id));
     }
 
     private static String json(List<String> texts) {

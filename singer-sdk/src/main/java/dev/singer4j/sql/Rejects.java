@@ -3,6 +3,7 @@ package dev.singer4j.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.protocol.RecordMessage;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,8 +27,11 @@ final class Rejects {
     private final Database db;
     private final LoadRun run;
     private final String stream;
+    private final String id;
+    private final Ownership ownership;
     private final KeyFilter rejectedKeys;
     private final long firstSupersedable;
+    private final boolean hadOpen;
     private final Map<String, Long> counts = new TreeMap<>();
     private final Map<Long, List<Object[]>> waitingByKey = new HashMap<>();
     private List<Object[]> waiting = new ArrayList<>();
@@ -35,21 +39,23 @@ final class Rejects {
     private String firstReason = "";
 
     /** During a replay, the rejects that wait their turn are later than the one being loaded, and are left alone. */
-    Rejects(Database db, LoadRun run, String stream, KeyFilter rejectedKeys, boolean replaying) {
+    Rejects(Database db, LoadRun run, Layout layout, Ownership ownership, KeyFilter rejectedKeys, boolean replaying) {
         this.db = db;
         this.run = run;
-        this.stream = stream;
+        this.stream = layout.stream;
+        this.id = layout.id;
+        this.ownership = ownership;
         this.rejectedKeys = rejectedKeys;
         this.firstSupersedable = replaying ? run.firstId() : 0;
-        db.query(
-                "SELECT key_hash FROM " + db.name(Bookkeeping.REJECTS) + " WHERE " + open()
-                        + " AND key_hash IS NOT NULL",
-                row -> rejectedKeys.add(row.getLong(1)),
-                db.storable(stream));
+        hadOpen = !db.query(
+                        "SELECT key_hash FROM " + db.name(Bookkeeping.REJECTS) + " WHERE " + open(),
+                        row -> row.getObject(1) != null && rejectedKeys.add(row.getLong(1)),
+                        db.storable(id))
+                .isEmpty();
     }
 
     private String open() {
-        return "stream = ? AND NOT superseded AND reject_id >= " + firstSupersedable;
+        return ownership.own("stream = ? AND NOT superseded AND reject_id >= " + firstSupersedable, "load_id");
     }
 
     /**
@@ -70,7 +76,7 @@ final class Rejects {
                 Bookkeeping.REJECTS,
                 run.nextId(),
                 run.id,
-                stream,
+                id,
                 message.line(),
                 action,
                 "The record " + reason + ".",
@@ -115,7 +121,7 @@ final class Rejects {
         db.execute(
                 "UPDATE " + db.name(Bookkeeping.REJECTS) + " SET superseded = true WHERE " + open() + " AND "
                         + condition,
-                db.storable(stream));
+                db.storable(id));
     }
 
     void flush() {
@@ -127,7 +133,7 @@ final class Rejects {
         waiting = new ArrayList<>();
         superseded = new HashSet<>();
         waitingByKey.clear();
-        db.inBackground(() -> {
+        db.inBackground(stream, () -> {
             if (!hashes.isEmpty()) {
                 markSuperseded(Database.within(
                         List.of("key_hash"),
@@ -151,6 +157,23 @@ final class Rejects {
             run.log()
                     .warn("Stream '" + stream + "' has new records in " + Bookkeeping.REJECTS.name() + " (" + actions
                             + "), which --replay-rejects tries again. " + firstReason + ".");
+        }
+        // A record that lost only a value to the contract is in its table.
+        long missing = !any() && !hadOpen
+                ? 0
+                : db.query(
+                                "SELECT count(*) FROM " + db.name(Bookkeeping.REJECTS) + " WHERE " + open()
+                                        + " AND action <> 'discard_value'",
+                                row -> row.getLong(1),
+                                db.storable(id))
+                        .get(0);
+        if (missing > 0) {
+            run.notice(new Notice(
+                    Notice.Kind.REJECTED_RECORDS,
+                    stream,
+                    missing,
+                    "Its tables lack records that are in " + Bookkeeping.REJECTS.name() + ".",
+                    "Mend the source, or relax the settings and run the target with --replay-rejects."));
         }
     }
 }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,13 +20,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class Replay {
     private static final int PAGE_ROWS = 500;
 
-    private record Reject(long id, RecordMessage message, JsonNode rules, Optional<Long> rowId) {}
+    private record Reject(long id, RecordMessage message, Optional<Long> rowId) {}
 
     private final SqlDestination destination;
     private final TargetContext context;
     private final Database db;
     private final LoadRun run;
-    private final Map<String, StreamLoad> streams = new LinkedHashMap<>();
 
     Replay(SqlDestination destination, TargetContext context) {
         this.destination = destination;
@@ -37,51 +35,62 @@ final class Replay {
     }
 
     void run() {
-        // The schema that these records broke is not stored, so they wait until validation is turned off.
-        String waiting = db.name(Bookkeeping.REJECTS) + " WHERE NOT superseded AND reject_id < " + run.firstId()
-                + (context.get(TargetSettings.VALIDATE_RECORDS) ? " AND action <> '" + Rejects.INVALID + "'" : "");
-        for (List<Reject> page = page(waiting, 0);
-                !page.isEmpty();
-                page = page(waiting, page.get(page.size() - 1).id())) {
-            page.stream()
-                    .collect(Collectors.groupingBy(
-                            reject -> reject.message().stream(), LinkedHashMap::new, Collectors.toList()))
-                    .forEach(this::load);
-        }
-        streams.values().forEach(stream -> stream.finish(false));
-        db.execute("DELETE FROM " + waiting);
+        Map<String, JsonNode> lastRules = new LinkedHashMap<>();
+        db.query(
+                "SELECT stream, rules FROM " + db.name(Bookkeeping.REJECTS)
+                        + " WHERE reject_id IN (SELECT max(reject_id) FROM " + db.name(Bookkeeping.REJECTS) + " WHERE "
+                        + waiting() + " GROUP BY stream) ORDER BY reject_id",
+                row -> lastRules.put(row.getString(1), Json.parse(row.getString(2))) == null);
+        String prefix = context.get(LoadSettings.TABLE_PREFIX);
+        lastRules.forEach((id, rules) -> {
+            if (rules.path(LoadSettings.TABLE_PREFIX.key()).stringValue("").equals(prefix)) {
+                replay(id, header(id.substring(prefix.length()), rules));
+            }
+        });
         destination.commit(destination.checkpoint(), true);
         destination.succeed();
         context.log().info("Replayed " + run.records + " records, of which " + run.rejected + " were rejected again.");
     }
 
-    private List<Reject> page(String waiting, long afterId) {
+    /** The schema that invalid records broke is not stored, so they wait until validation is turned off. */
+    private String waiting() {
+        return "NOT superseded AND reject_id < " + run.firstId()
+                + (context.get(TargetSettings.VALIDATE_RECORDS) ? " AND action <> '" + Rejects.INVALID + "'" : "");
+    }
+
+    private void replay(String id, StreamHeader header) {
+        StreamLoad stream = destination.open(header);
+        String waiting = db.name(Bookkeeping.REJECTS) + " WHERE "
+                + stream.ownership().own("stream = ? AND " + waiting(), "load_id");
+        for (List<Reject> page = page(waiting, id, header.name(), 0);
+                !page.isEmpty();
+                page = page(
+                        waiting, id, header.name(), page.get(page.size() - 1).id())) {
+            stream.removeRows(page.stream()
+                    .flatMap(reject -> reject.rowId().stream())
+                    .map(rowId -> new Object[] {rowId})
+                    .toList());
+            page.forEach(reject -> stream.write(reject.message()));
+        }
+        stream.finish(false);
+        db.execute("DELETE FROM " + waiting, id);
+    }
+
+    private List<Reject> page(String waiting, String id, String stream, long afterId) {
         return db.query(
                 "SELECT * FROM " + waiting + " AND reject_id > " + afterId + " ORDER BY reject_id LIMIT " + PAGE_ROWS,
                 row -> new Reject(
                         row.getLong("reject_id"),
                         new RecordMessage(
-                                row.getString("stream"),
+                                stream,
                                 RecordData.of((ObjectNode) Json.parse(row.getString("record"))),
                                 row.getObject("record_version") == null
                                         ? OptionalLong.empty()
                                         : OptionalLong.of(row.getLong("record_version")),
                                 Optional.empty(),
                                 row.getLong("line")),
-                        Json.parse(row.getString("rules")),
-                        row.getObject("row_id") == null ? Optional.empty() : Optional.of(row.getLong("row_id"))));
-    }
-
-    private void load(String name, List<Reject> rejects) {
-        StreamLoad stream = streams.computeIfAbsent(
-                name,
-                unopened -> destination.open(
-                        header(name, rejects.get(rejects.size() - 1).rules())));
-        stream.removeRows(rejects.stream()
-                .flatMap(reject -> reject.rowId().stream())
-                .map(id -> new Object[] {id})
-                .toList());
-        rejects.forEach(reject -> stream.write(reject.message()));
+                        row.getObject("row_id") == null ? Optional.empty() : Optional.of(row.getLong("row_id"))),
+                id);
     }
 
     /** Stands in for the SCHEMA and the tap's hint, as of the last load. */

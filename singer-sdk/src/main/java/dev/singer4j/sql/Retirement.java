@@ -2,6 +2,7 @@ package dev.singer4j.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.sql.SqlTable.SqlColumn;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Removes, stamps or closes a stream's rows, and knows which ones this run has seen without writing them. */
@@ -23,10 +25,13 @@ final class Retirement {
     private final Database db;
     private final Layout layout;
     private final LoadRun run;
+    private final Ownership ownership;
+    private long retired;
     private @Nullable SqlTable kept;
     private @Nullable SqlTable groups;
 
-    Retirement(Database db, Layout layout, LoadRun run) {
+    Retirement(Database db, Layout layout, LoadRun run, Ownership ownership) {
+        this.ownership = ownership;
         this.db = db;
         this.layout = layout;
         this.run = run;
@@ -109,14 +114,49 @@ final class Retirement {
         return "(" + VERSION + " IS NULL OR " + VERSION + " <> " + version + ")";
     }
 
-    boolean anyLive(String condition) {
-        String live =
-                keepsHistory() ? Column.VALID_TO : layout.column(DELETED_AT).isPresent() ? DELETED_AT : "NULL";
-        return db.any(root() + " WHERE " + live + " IS NULL AND " + condition);
+    void checkOverwrites(Supplier<String> rows) {
+        ownership.checkOverwrites(rows);
     }
 
-    /** Ends the life of the matching rows: history is closed, and other rows are removed or stamped. */
-    void retire(String condition, boolean remove) {
+    private String live() {
+        return (keepsHistory() ? Column.VALID_TO : layout.column(DELETED_AT).isPresent() ? DELETED_AT : "NULL")
+                + " IS NULL";
+    }
+
+    private String own(String condition) {
+        return ownership.own(condition, Column.LOAD_ID);
+    }
+
+    boolean anyLive(String condition) {
+        return db.any(root() + " WHERE " + live() + " AND " + condition);
+    }
+
+    boolean anyOwnLive(String condition) {
+        return anyLive(own(condition));
+    }
+
+    /** Raises a notice if this run has left fewer live rows than it has retired. {@code replaced} of the new ones took old ones' places. */
+    void reportIfMostly(long replaced) {
+        long lost = retired - replaced;
+        if (lost <= 0) {
+            return;
+        }
+        long left = db.query("SELECT count(*) FROM " + root() + " WHERE " + own(live()), row -> row.getLong(1))
+                .get(0);
+        if (lost > left) {
+            run.notice(new Notice(
+                    Notice.Kind.MOSTLY_RETIRED,
+                    layout.stream,
+                    lost,
+                    "This run retired over half of the rows of the table " + layout.root().name + ", which has " + left
+                            + " left.",
+                    "If the source should still have them, mend it and run again."));
+        }
+    }
+
+    /** Ends the life of this owner's matching rows: history is closed, and other rows are removed or stamped. */
+    void retire(String matching, boolean remove) {
+        String condition = own(matching);
         long count;
         if (keepsHistory()) {
             count = close(condition, run.tick());
@@ -124,6 +164,7 @@ final class Retirement {
             count = remove ? remove(condition) : set(DELETED_AT, run.tick(), condition);
         }
         if (count > 0) {
+            retired += count;
             run.tally().deleted(layout.stream, count);
             String verb = keepsHistory() ? "closed" : remove ? "removed" : "stamped " + DELETED_AT + " on";
             run.log()
@@ -155,10 +196,19 @@ final class Retirement {
         }
     }
 
+    /** Removes all of this owner's rows, to make way for a replacement. */
     void removeAll() {
-        layout.tables.stream()
-                .filter(table -> table.storedColumns > 0)
-                .forEach(table -> db.execute("DELETE FROM " + db.name(table.name)));
-        new Tombstones(db, layout.root().name).clear();
+        long count;
+        if (ownership.isShared()) {
+            count = remove(own("1 = 1"));
+        } else {
+            layout.children().stream()
+                    .filter(table -> table.storedColumns > 0)
+                    .forEach(table -> db.execute("DELETE FROM " + db.name(table.name)));
+            count = layout.exists() ? db.execute("DELETE FROM " + root()) : 0;
+            new Tombstones(db, layout.root().name).clear();
+        }
+        retired += count;
+        run.tally().deleted(layout.stream, count);
     }
 }

@@ -152,14 +152,17 @@ final class RowBuilder {
             boolean catchAll = i > 0
                     && (column.type.family() == ColumnType.Family.RAW
                             || column.type.family() == ColumnType.Family.JSON);
-            Object encoded = catchAll && !column.type.equals(types.typeFor(value, false)) ? null : column.fit(value);
+            Object encoded = catchAll && !column.type.equals(types.variant(value)) ? null : column.fit(value);
             if (encoded != null) {
                 rows.get(row)[column.index] = encoded;
+                if (i > 0) {
+                    rows.get(row)[columns.get(0).index] = columns.get(0).nearest(value);
+                }
                 bytes += encoded instanceof String text ? text.length() + BYTES_PER_VALUE : 0;
                 return;
             }
         }
-        need(table, slot, types.typeFor(value, columns.isEmpty()), value, holder);
+        need(table, slot, columns.isEmpty() ? types.base(value) : types.variant(value), value, holder);
     }
 
     private void need(Table table, Slot slot, @Nullable ColumnType type, JsonNode value, @Nullable ObjectNode holder) {

@@ -3,6 +3,8 @@ package dev.singer4j.sql;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.ContentHash;
 import dev.singer4j.schema.JavaValues;
+import dev.singer4j.schema.Temporals;
+import java.time.LocalTime;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.NullNode;
@@ -40,6 +42,9 @@ final class RowHash {
             return value;
         }
         Object typed = slot.columns.get(0).read(value);
-        return typed == null || typed instanceof String ? value : JavaValues.toJson(typed);
+        // The stored hash of a time of day with an offset is that of its text.
+        boolean asSpelled =
+                typed instanceof LocalTime && Temporals.localDateTime("2000-01-01T" + value.asString()) == null;
+        return typed == null || typed instanceof String || asSpelled ? value : JavaValues.toJson(typed);
     }
 }

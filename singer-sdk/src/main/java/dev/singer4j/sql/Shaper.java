@@ -6,9 +6,9 @@ import dev.singer4j.DataException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.schema.FieldType;
-import dev.singer4j.target.LoadTally;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.NullNode;
@@ -32,47 +32,86 @@ final class Shaper {
     /** Each level of lists takes a pass for its table, and a few for its columns. */
     private static final int MAX_PASSES = 2 * Json.MAX_DEPTH;
 
+    /** After this many records that changed the tables, it pays to look at many before changing them again. */
+    private static final int STEADY_DRIFT = 8;
+
     private final Layout layout;
-    private final LoadTally tally;
-    private final LoadRules rules;
+    private final StreamLoad.Parts parts;
     private final Evolution evolution;
-    private final TypeHints hints;
+    private final TypeChoice types;
     private final Runnable writeOut;
-    private final int maxNesting;
+    private LoadRules rules;
+    private int changes;
+    private boolean declaredMore;
     final RowBuilder builder;
 
     /** {@code writeOut} writes every waiting row, which has to precede any change to the layout. */
-    Shaper(
-            Layout layout,
-            LoadRules rules,
-            Evolution evolution,
-            TypeHints hints,
-            RowBuilder builder,
-            Runnable writeOut,
-            LoadTally tally) {
-        this.tally = tally;
+    Shaper(Workspace work, Layout layout, LoadRules rules, StreamLoad.Parts parts, Runnable writeOut) {
         this.layout = layout;
         this.rules = rules;
-        this.evolution = evolution;
-        this.hints = hints;
-        this.builder = builder;
+        this.parts = parts;
+        this.evolution = parts.evolution();
         this.writeOut = writeOut;
-        this.maxNesting = rules.settings().get(LoadSettings.MAX_NESTING);
+        types = new TypeChoice(work.db.dialect());
+        builder = new RowBuilder(
+                layout, work.run, types, parts.hints(), rules.settings().get(LoadSettings.MAX_NESTING));
     }
 
-    /** Adds to the layout what a schema declares, and returns the columns that it lists. What a contract discards is left out. */
-    Set<Column> declare(FieldType type) {
+    /** Brings the layout to what a schema declares, and returns the columns that it lists. What a contract discards is left out. */
+    Set<Column> declare(FieldType type, LoadRules current) {
+        rules = current;
+        declaration(type).listed().forEach(listed -> parts.retyping().follow(listed, rules, writeOut));
         while (true) {
-            Declaration declaration = new Declaration(layout, type, hints, maxNesting);
+            Declaration declaration = declaration(type);
             List<Need> allowed = declaration.needs().stream()
                     .filter(need -> judge(need, "The SCHEMA of stream '" + layout.stream + "'") == Contract.Mode.EVOLVE)
                     .toList();
             if (allowed.isEmpty()) {
-                return declaration.columns();
+                declaration.listed().stream()
+                        .filter(listed -> listed.base().index >= listed.table().storedColumns)
+                        .forEach(listed -> parts.retyping().follow(listed, rules, writeOut));
+                return declaration.listed().stream()
+                        .map(Declaration.Listed::base)
+                        .collect(Collectors.toSet());
             }
+            declaredMore |= !rules.inferredSchema() && allowed.stream().anyMatch(need -> !need.isMetadata());
             writeOut.run();
-            evolution.meet(allowed, rules.requiredFields());
+            evolution.meet(allowed, rules);
         }
+    }
+
+    private Declaration declaration(FieldType type) {
+        return new Declaration(
+                layout, type, types, parts.hints(), rules.settings().get(LoadSettings.MAX_NESTING));
+    }
+
+    /** Whether the source has declared a field that had no column. */
+    boolean declaredMore() {
+        return declaredMore;
+    }
+
+    boolean isDrifting() {
+        return changes >= STEADY_DRIFT;
+    }
+
+    /** Adds at once what these records need and the contract allows. No row may be waiting. */
+    void prepare(List<ObjectNode> records) {
+        changes = 0;
+        for (ObjectNode record : records) {
+            for (int passes = 0;
+                    passes < MAX_PASSES
+                            && !builder.build(record)
+                            && builder.needs.stream().allMatch(this::isAllowed);
+                    passes++) {
+                evolution.meet(builder.needs, rules);
+                changes++;
+            }
+        }
+        evolution.store();
+    }
+
+    private boolean isAllowed(Need need) {
+        return rules.contract().judge(need).mode() == Contract.Mode.EVOLVE;
     }
 
     Outcome shape(RecordMessage message) {
@@ -103,8 +142,9 @@ final class Shaper {
                             message.place() + " " + builder.needs.get(0).describe() + ", which no column can hold.");
                 }
                 writeOut.run();
-                evolution.meet(builder.needs, rules.requiredFields());
+                evolution.meet(builder.needs, rules);
                 evolution.store();
+                changes++;
             }
         }
         return outcome;
@@ -113,7 +153,7 @@ final class Shaper {
     private Contract.Mode judge(Need need, String subject) {
         Contract.Verdict verdict = rules.contract().judge(need);
         if (verdict.mode() == Contract.Mode.FREEZE) {
-            tally.frozen(layout.stream);
+
             throw Contract.violation(subject, need, verdict);
         }
         return verdict.mode();

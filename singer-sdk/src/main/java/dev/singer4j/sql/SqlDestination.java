@@ -1,5 +1,6 @@
 package dev.singer4j.sql;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.DataException;
 import dev.singer4j.SingerException;
 import dev.singer4j.config.Spelling;
@@ -8,6 +9,7 @@ import dev.singer4j.target.Checkpoint;
 import dev.singer4j.target.Destination;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
+import dev.singer4j.target.StreamRefusal;
 import dev.singer4j.target.TargetContext;
 import dev.singer4j.target.TargetSettings;
 import java.util.Collection;
@@ -34,7 +36,7 @@ final class SqlDestination implements Destination {
             opened = Database.forLoad(dialect, context.dryRun());
             db = opened;
             work = new Workspace(db, context, replaying);
-            initial = Bookkeeping.checkpoint(db, context.stateId());
+            initial = work.checkpoints.read(context.stateId());
         } catch (RuntimeException e) {
             try (dialect;
                     Database unused = opened) {
@@ -54,17 +56,30 @@ final class SqlDestination implements Destination {
 
     @Override
     public StreamLoad open(StreamHeader header) {
+        long before = db.statements();
+        try {
+            return start(header);
+        } catch (ConfigException | DataException e) {
+            throw new StreamRefusal(header.name(), e, db.statements() > before || lostStreams.contains(header.name()));
+        }
+    }
+
+    private StreamLoad start(StreamHeader header) {
         Optional<Registry.Found> found = work.registry.find(header.name());
         if (found.isPresent() && found.get().needsReload() && mayHaveResumed(header)) {
             throw mustStartOver(header, Adoption.loss(found.get()));
         }
         if (found.filter(Registry.Found::needsReload).isPresent()) {
-            Bookkeeping.forgetPositions(db, header.name(), work.run.id);
+            work.checkpoints.forgetPositions(header.name(), work.run.id);
         }
         if (found.isEmpty() && initial.methodOf(header.name()).isEmpty()) {
             checkFirstLoad(header);
         }
-        StreamLoad stream = new StreamLoad(work, header, found);
+        boolean withheld = (found.filter(Registry.Found::needsReload).isPresent()
+                        || initial.needsWholeRead(header.name()))
+                && Bookmarks.fingerprint(initial.state(), header.bookmark()).isPresent()
+                && !context.refreshed().test(header.bookmark());
+        StreamLoad stream = new StreamLoad(work, header, found, withheld);
         if (stream.needsWholeRead() && header.resumed()) {
             throw mustStartOver(header, "a resumed tap sends only the changed rows of a merge_key group");
         }
@@ -105,11 +120,17 @@ final class SqlDestination implements Destination {
     }
 
     @Override
+    public boolean holds(String stream) {
+        return work.registry.find(stream).filter(found -> !found.abandoned()).isPresent();
+    }
+
+    @Override
     public void commit(Checkpoint checkpoint, boolean last) {
+        work.streams.forEach(stream -> StreamRefusal.blaming(stream.layout().stream, stream::writeHeld));
         work.flush();
         db.await();
         work.streams.forEach(StreamLoad::beforeCommit);
-        Bookkeeping.store(db, context.stateId(), checkpoint, work.run.id);
+        work.checkpoints.store(context.stateId(), checkpoint, work.run.id);
         work.run.beforeCommit(last);
         db.commit();
         if (last) {
@@ -151,10 +172,10 @@ final class SqlDestination implements Destination {
             return;
         }
         try {
-            lostStreams.forEach(stream -> Bookkeeping.forgetPositions(db, stream, work.run.id));
+            lostStreams.forEach(stream -> work.checkpoints.forgetPositions(stream, work.run.id));
             work.run.markFailed(reason);
             db.commit();
-        } catch (SingerException e) {
+        } catch (SingerException | StreamRefusal e) {
             context.log().debug("The failure could not be recorded; the next load will do that. " + e.getMessage());
         }
     }

@@ -7,6 +7,7 @@ import dev.singer4j.protocol.Json;
 import dev.singer4j.target.Checkpoint;
 import dev.singer4j.target.Destination;
 import dev.singer4j.target.LoadMethod;
+import dev.singer4j.target.StreamRefusal;
 import dev.singer4j.target.Target;
 import dev.singer4j.target.TargetContext;
 import java.time.Clock;
@@ -40,22 +41,27 @@ public abstract class SqlTarget extends Target {
     public final JsonNode storedState(TargetContext context) {
         try (Dialect dialect = dialect(context);
                 Database db = Database.forReading(dialect).orElse(null)) {
-            if (db == null || !Bookkeeping.exists(db)) {
+            int format = db == null ? 0 : Bookkeeping.format(db);
+            if (db == null || format == 0) {
                 return Json.object();
             }
-            Checkpoint checkpoint = Bookkeeping.checkpoint(db, context.stateId());
-            Registry registry = new Registry(db);
+            String prefix = context.get(LoadSettings.TABLE_PREFIX);
+            Checkpoint checkpoint = new Checkpoints(db, prefix).read(context.stateId());
+            Registry registry = new Registry(db, prefix, format);
             Set<String> whole = new HashSet<>();
             for (String stream : checkpoint.streams().propertyNames()) {
+                Optional<LoadMethod> stored = checkpoint.methodOf(stream);
                 Optional<LoadMethod> method = StreamSettings.of(context.config(), stream, Json.object())
                         .find(LoadSettings.LOAD_METHOD)
-                        .or(() -> checkpoint.methodOf(stream));
+                        .or(() -> stored);
+                Optional<Registry.Found> found = registry.find(stream);
                 if (checkpoint.needsWholeRead(stream)
                         || method.equals(Optional.of(LoadMethod.REPLACE))
-                        || registry.find(stream)
-                                .filter(Registry.Found::needsReload)
-                                .isPresent()) {
+                        || found.filter(Registry.Found::needsReload).isPresent()) {
                     whole.add(stream);
+                } else if (method.equals(Optional.of(LoadMethod.MERGE))
+                        && found.filter(Registry.Found::lostColumns).isPresent()) {
+                    checkpoint = checkpoint.rereading(stream);
                 }
             }
             return checkpoint.without(whole::contains).state();
@@ -92,6 +98,8 @@ public abstract class SqlTarget extends Target {
         TargetContext context = new TargetContext(invocation.config(), invocation.log(), Clock.systemUTC());
         try (SqlDestination destination = new SqlDestination(dialect(context), context, true)) {
             reportingFailure(destination, context, new Replay(destination, context)::run);
+        } catch (StreamRefusal e) {
+            throw e.failure();
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.singer4j.ProtocolException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.protocol.SchemaMessage;
+import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamHeader;
@@ -22,60 +23,68 @@ import tools.jackson.databind.node.ObjectNode;
 /** One stream's load from its first message to its end: setting up its tables, and deciding what may be retired. */
 final class StreamLoad implements StreamSink {
     /** What outlives a change of rules within the run. */
-    record Parts(Evolution evolution, Retirement retirement, Rejects rejects, TypeHints hints) {}
-
-    private static final String PROOF =
-            "use `singer run`, or set trust_end_of_input if the pipe fails whenever the tap does";
+    record Parts(Evolution evolution, Retyping retyping, Retirement retirement, Rejects rejects, TypeHints hints) {}
 
     private final Workspace work;
     private final Layout layout;
     private final Parts parts;
     private final Ownership ownership;
+    private final Absence absence;
     private final boolean hadRows;
     private final boolean refusedTable;
+    private final boolean resumed;
+    private final boolean unaskedReread;
     private LoadRules rules;
     private FieldType declared;
     private @Nullable RecordWriter writer;
-    private long loaded;
+    private long loadedUnderEarlierRules;
     private final Versions versions = new Versions();
     private boolean changedSinceCommit = true;
+    private boolean cutShort;
     private boolean unproven;
 
-    StreamLoad(Workspace work, StreamHeader header, Optional<Registry.Found> found) {
+    /** {@code unaskedReread} says that the stream is read from its start only because this target withheld its bookmark. */
+    StreamLoad(Workspace work, StreamHeader header, Optional<Registry.Found> found, boolean unaskedReread) {
         this.work = work;
+        this.unaskedReread = unaskedReread;
+        resumed = header.resumed();
         layout = work.adoption.layoutFor(header.name(), found);
         boolean known = !layout.root().columns.isEmpty();
         rules = rulesFor(header);
         declared = declaredBy(header);
         hadRows = layout.exists() && work.db.any(work.db.name(layout.root().name));
+        ownership = new Ownership(work.db, work.run.context, layout, header);
+        if (work.replaying && known) {
+            ownership.standIn();
+        } else if (!work.replaying) {
+            ownership.claim(
+                    rules, hadRows, found.filter(Registry.Found::abandoned).isPresent());
+        }
+        work.db.beforeWrites(layout.tables.stream().map(table -> table.name).toList());
         TypeHints hints = new TypeHints(rules.settings());
-        Adoption.applyHints(layout, hints);
+        Evolution evolution = new Evolution(layout, work.db, work.run, work.registry, hints);
         parts = new Parts(
-                new Evolution(layout, work.db, work.run, work.registry, hints),
-                new Retirement(work.db, layout, work.run),
-                new Rejects(work.db, work.run, header.name(), work.rejectedKeys, work.replaying),
+                evolution,
+                new Retyping(work.db, work.run, layout, evolution),
+                new Retirement(work.db, layout, work.run, ownership),
+                new Rejects(work.db, work.run, layout, ownership, work.rejectedKeys, work.replaying),
                 hints);
+        absence = new Absence(work.run, layout, parts.retirement(), ownership, hadRows);
+        evolution.touch();
         if (found.filter(Registry.Found::needsReload).isPresent() && !work.replaying) {
             parts.rejects().supersedeEarlierLoads();
         }
-        ownership = new Ownership(work, layout, hadRows);
-        if (header.tap().isPresent()) {
-            ownership.claim(header.tap().get(), header.shard(), rules.method());
-            parts.evolution().touch();
-        }
         refusedTable = !known && rules.contract().tables() != Contract.Mode.EVOLVE;
         if (refusedTable && rules.contract().tables() == Contract.Mode.FREEZE) {
-            work.run.tally().frozen(header.name());
             throw new DataException("Stream '" + header.name() + "' needs the new table " + layout.root().name
                     + ", but schema_contract has 'tables' frozen; relax it and run again, and nothing is skipped.");
         }
         if (replaces() && known) {
             work.adoption.checkIdentity(layout, rules);
-            if (usualMethod() != LoadMethod.REPLACE) {
-                ownership.checkAllRowsAreOwn();
-            }
+            ownership.checkNoFormerName();
             parts.retirement().removeAll();
         }
+        parts.retyping().adopt(hints, rules);
         startWriter(Json.object());
     }
 
@@ -98,12 +107,17 @@ final class StreamLoad implements StreamSink {
         }
         Optional<String> untyped = keySetup().addKeys(sample);
         if (untyped.isEmpty()) {
-            boolean meetsNothing =
-                    (!hadRows || replaces()) && loaded == 0 && !new Tombstones(work.db, layout.root().name).any();
+            boolean meetsNothing = (!hadRows || (replaces() && !ownership.isShared()))
+                    && loaded() == 0
+                    && !new Tombstones(work.db, layout.root().name).any();
             writer = new RecordWriter(work, layout, rules, declared, parts, meetsNothing);
             keySetup().indexMergeKey();
         }
         return untyped;
+    }
+
+    private long loaded() {
+        return loadedUnderEarlierRules + (writer == null ? 0 : writer.loaded());
     }
 
     private KeySetup keySetup() {
@@ -114,11 +128,12 @@ final class StreamLoad implements StreamSink {
     public void describe(SchemaMessage schema) {
         StreamHeader header = new StreamHeader(layout.stream, Optional.of(schema));
         LoadRules next = rulesFor(header);
+        writeHeld();
         declared = declaredBy(header);
         changedSinceCommit = true;
         versions.described();
         if (writer != null && next.keys().equals(rules.keys()) && next.method() == rules.method()) {
-            writer.declare(declared);
+            writer.declare(declared, next);
             return;
         }
         if (next.method() != rules.method()
@@ -128,6 +143,7 @@ final class StreamLoad implements StreamSink {
         }
         writeOut();
         rules = next;
+        loadedUnderEarlierRules = loaded();
         writer = null;
         startWriter(Json.object());
     }
@@ -137,7 +153,7 @@ final class StreamLoad implements StreamSink {
         Optional<String> fault =
                 writer == null ? startWriter(message.record()).map(RecordWriter::missingKey) : Optional.empty();
         if (fault.isEmpty() && writer != null) {
-            fault = writer.keyFault(message.record());
+            fault = writer.fault(message.record());
         }
         if (fault.isPresent()) {
             refuse(message, Rejects.BAD_KEY, fault.get());
@@ -146,10 +162,8 @@ final class StreamLoad implements StreamSink {
                     message,
                     rules.contract().tables().name().toLowerCase(Locale.ROOT),
                     "needs the new table " + layout.root().name);
-        } else if (writer.write(message, received(message))) {
-            loaded++;
         } else {
-            work.run.tally().loaded(layout.stream, -1, false);
+            writer.accept(message, received(message));
         }
     }
 
@@ -174,6 +188,7 @@ final class StreamLoad implements StreamSink {
     }
 
     private void keep(RecordMessage message, String action, String reason) {
+        writeHeld();
         OptionalLong version = received(message);
         work.run.tally().loaded(layout.stream, -1, false);
         if (writer == null) {
@@ -199,36 +214,25 @@ final class StreamLoad implements StreamSink {
 
     @Override
     public void activate(long version) {
+        writeHeld();
         if (rules.settings().get(LoadSettings.ACTIVATE_VERSION) && versions.activate(version)) {
-            if (replaces()) {
-                checkReplacement(true);
-            }
+            checkReplacement(true);
             retireOtherVersions(version);
+        }
+    }
+
+    private void checkReplacement(boolean proven) {
+        if (replaces()) {
+            absence.checkReplacement(proven, versions.anyRecord() && loaded() == 0);
         }
     }
 
     private void retireOtherVersions(long version) {
         if (writer != null) {
-            writer.addMetadata(Metadata.TABLE_VERSION);
-            parts.retirement().adoptVersion(version);
-            retire(writer, Retirement.ofOtherVersion(version));
+            absence.retireOtherVersions(writer, rules, version);
         }
         writeOut();
         parts.rejects().supersedeOtherVersions(version);
-    }
-
-    private void retire(RecordWriter open, String condition) {
-        if (open.hidesPresentRows()) {
-            work.run
-                    .log()
-                    .warn("Stream '" + layout.stream
-                            + "' has rejected records that cannot be matched to stored rows, so no row was retired.");
-            return;
-        }
-        if (!rules.removesRetired() && layout.identity != Layout.Identity.HISTORY) {
-            open.addMetadata(Metadata.DELETED_AT);
-        }
-        parts.retirement().retire(condition, rules.removesRetired());
         changedSinceCommit = true;
     }
 
@@ -239,79 +243,56 @@ final class StreamLoad implements StreamSink {
     }
 
     @Override
+    public void cutShort() {
+        cutShort = true;
+    }
+
+    @Override
     public void finish(boolean proven) {
         writeOut();
         unproven = !proven && !versions.activated() && !work.replaying;
-        if (unproven && replacesGroups()) {
-            work.run
-                    .log()
-                    .warn("Nothing proves that the tap finished the last merge_key group of stream '" + layout.stream
-                            + "', so the next run reads it from its start; " + PROOF + ".");
-        }
-        if (replaces()) {
-            checkReplacement(proven || versions.activated());
-        }
+        checkReplacement(!unproven);
         if (writer != null) {
             retireAbsent(writer, proven);
             reportUndeclared(writer.declaredColumns());
+            parts.retyping().reportConflicts();
+        }
+        if (unproven && replacesGroups()) {
+            absence.warnOfUnprovenGroups();
         }
         if ((replaces() || rules.snapshot()) && (proven || versions.activated())) {
             parts.rejects().supersedeEarlierLoads();
         }
         parts.rejects().summarize();
         for (Table table : layout.tables) {
-            table.settled |= table.columns.stream()
+            table.settled |= loaded() > 0
+                    || table.columns.stream()
                             .anyMatch(
-                                    column -> column.role == Column.Role.BASE && !layout.keys.containsAll(column.path))
-                    || loaded > 0;
+                                    column -> column.role == Column.Role.BASE && !layout.keys.containsAll(column.path));
         }
         parts.evolution().touch();
-    }
-
-    private void checkReplacement(boolean proven) {
-        if (hadRows && !proven) {
-            throw new DataException("Nothing proves that the tap finished stream '" + layout.stream + "', so the table "
-                    + layout.root().name + " keeps its old rows; " + PROOF + ".");
-        }
-        if (hadRows && versions.anyRecord() && loaded == 0) {
-            throw new DataException("Every record of stream '" + layout.stream + "' was rejected, so the table "
-                    + layout.root().name + " keeps its old rows; relax the schema_contract, or fix the source.");
-        }
+        changedSinceCommit = true;
     }
 
     private void retireAbsent(RecordWriter open, boolean proven) {
-        Retirement retirement = parts.retirement();
-        retirement
-                .inReplacedGroup()
-                .filter(condition -> hadRows)
-                .ifPresent(condition -> retirement.retire(condition, true));
-        boolean snapshot =
-                rules.snapshot() && (rules.method() == LoadMethod.MERGE || rules.method() == LoadMethod.SCD2);
+        absence.replaceGroups(cutShort && unproven);
+        boolean snapshot = rules.snapshot()
+                && !unaskedReread
+                && (rules.method() == LoadMethod.MERGE || rules.method() == LoadMethod.SCD2);
         if (proven) {
             versions.awaited().ifPresent(this::retireOtherVersions);
-            if (snapshot && hadRows) {
-                retire(open, ownership.ownAbsentRows(retirement));
+            if (snapshot) {
+                absence.retireUnsent(open, rules);
             }
-            return;
+        } else {
+            absence.reportUnproven(open, snapshot, versions.awaited());
         }
-        if (versions.awaited().isPresent() && hadRows) {
-            open.addMetadata(Metadata.TABLE_VERSION);
-        }
-        if (hadRows
-                && ((snapshot && retirement.anyLive(retirement.absent()))
-                        || (versions.awaited().isPresent()
-                                && retirement.anyLive(Retirement.ofOtherVersion(
-                                        versions.awaited().getAsLong()))))) {
-            work.run
-                    .log()
-                    .warn("Nothing proves that the tap finished stream '" + layout.stream + "', so no row was retired; "
-                            + PROOF + ".");
-        }
+        parts.retirement().reportIfMostly(layout.identity == Layout.Identity.NONE || replaces() ? loaded() : 0);
     }
 
     /** Names what the settings or the earlier schemas expected, and this run did not have. */
     private void reportUndeclared(Set<Column> nowDeclared) {
-        if (loaded == 0 || work.replaying) {
+        if (loaded() == 0 || work.replaying) {
             return;
         }
         Stream.concat(
@@ -370,6 +351,27 @@ final class StreamLoad implements StreamSink {
         return replacesGroups() && (rules.skipsUnchangedRows() || unproven);
     }
 
+    /** A tap of ours does this unasked when its bookmark shows it the change. */
+    @Override
+    public boolean needsReread() {
+        return hadRows
+                && resumed
+                && rules.skipsUnchangedRows()
+                && layout.identity == Layout.Identity.KEY
+                && !rules.tapSays(StreamMarker.Trait.REREADS)
+                && (parts.retyping().leftValuesBehind() || (writer != null && writer.declaredMore()));
+    }
+
+    Ownership ownership() {
+        return ownership;
+    }
+
+    void writeHeld() {
+        if (writer != null) {
+            writer.writeHeld();
+        }
+    }
+
     Layout layout() {
         return layout;
     }
@@ -382,6 +384,7 @@ final class StreamLoad implements StreamSink {
     }
 
     private void writeOut() {
+        writeHeld();
         flush();
         work.db.await();
     }

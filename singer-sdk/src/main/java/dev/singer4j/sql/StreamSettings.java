@@ -39,7 +39,8 @@ record StreamSettings(List<Config> layers) {
         return all(setting).findFirst();
     }
 
+    /** The default is that of the general layer, which alone has every setting. */
     <T> T get(Setting<T> setting) {
-        return find(setting).orElseGet(() -> layers.get(0).get(setting));
+        return find(setting).orElseGet(() -> layers.get(layers.size() - 2).get(setting));
     }
 }

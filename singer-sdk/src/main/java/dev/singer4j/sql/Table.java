@@ -75,7 +75,17 @@ final class Table {
         return column;
     }
 
-    void changed() {
+    void retype(Column base, ColumnType type, Dialect dialect) {
+        base.retype(type, dialect);
+        Slot slot = slot(base.path);
+        slot.json = slot.columns.stream()
+                .filter(column -> column.type.equals(ColumnType.JSON))
+                .findFirst()
+                .orElse(null);
+        changed();
+    }
+
+    private void changed() {
         sql = null;
     }
 

@@ -4,6 +4,7 @@ import dev.singer4j.config.Config;
 import dev.singer4j.target.TargetContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** What the streams of one load share. */
 final class Workspace {
@@ -13,6 +14,7 @@ final class Workspace {
     final Database db;
     final LoadRun run;
     final Registry registry;
+    final Checkpoints checkpoints;
     final Adoption adoption;
     final Config config;
     final boolean replaying;
@@ -28,11 +30,24 @@ final class Workspace {
         this.db = db;
         this.config = context.config();
         this.replaying = replaying;
-        Bookkeeping.createIfAbsent(db);
-        registry = new Registry(db);
+        Bookkeeping.prepare(db);
+        registry = new Registry(db, config.get(LoadSettings.TABLE_PREFIX), Bookkeeping.FORMAT_VERSION);
+        checkpoints = new Checkpoints(db, registry.tablePrefix());
         run = new LoadRun(db, context);
         adoption = new Adoption(db, registry, run);
         changeBatchBytes = db.dialect().capabilities().changeBatchBytes();
+        db.findStreamsBy(this::streamNamedIn);
+    }
+
+    /** The stream whose table a message of the database names, if it names those of only one. */
+    private Optional<String> streamNamedIn(String message) {
+        List<String> words = List.of(message.split("[^\\p{L}\\p{M}\\p{N}_]+", -1));
+        List<String> named = streams.stream()
+                .map(StreamLoad::layout)
+                .filter(layout -> layout.tables.stream().anyMatch(table -> words.contains(table.name)))
+                .map(layout -> layout.stream)
+                .toList();
+        return named.size() == 1 ? Optional.of(named.get(0)) : Optional.empty();
     }
 
     /**

@@ -10,8 +10,12 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** How often each row hash occurs. Its text form takes 8 bytes a row, in Base64. */
-final class RowCounts {
+/**
+ * How often each row hash occurs. Its text form takes 8 bytes a row, in Base64.
+ *
+ * @hidden
+ */
+public final class RowCounts {
     /** Keeps a STATE message within the 64 MiB that targets accept. */
     static final int MAX_ROWS = 4_000_000;
 
@@ -25,7 +29,7 @@ final class RowCounts {
         this.sorted = sorted;
     }
 
-    static RowCounts decode(String text) {
+    public static RowCounts decode(String text) {
         try {
             var longs = ByteBuffer.wrap(Base64.getDecoder().decode(text)).asLongBuffer();
             long[] hashes = new long[longs.remaining()];
@@ -38,7 +42,7 @@ final class RowCounts {
         }
     }
 
-    static String encode(LongStream hashes) {
+    public static String encode(LongStream hashes) {
         long[] sorted = hashes.sorted().toArray();
         ByteBuffer bytes = ByteBuffer.allocate(sorted.length * Long.BYTES);
         bytes.asLongBuffer().put(sorted);
@@ -46,7 +50,7 @@ final class RowCounts {
     }
 
     /** Uses up one occurrence of the hash, if one is left. */
-    boolean take(long hash) {
+    public boolean take(long hash) {
         int found = Arrays.binarySearch(sorted, hash);
         if (found < 0) {
             return false;
@@ -71,11 +75,11 @@ final class RowCounts {
         return index;
     }
 
-    LongStream untaken() {
+    public LongStream untaken() {
         return IntStream.range(0, sorted.length).filter(i -> !matched.get(i)).mapToLong(i -> sorted[i]);
     }
 
-    boolean isUsedUp() {
+    public boolean isUsedUp() {
         return taken == sorted.length;
     }
 

@@ -2,6 +2,7 @@ package dev.singer4j.target;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.StateMessage;
 import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.state.Bookmarks;
 import java.util.Collections;
@@ -28,6 +29,7 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
     private static final String BOOKMARK = "bookmark";
     private static final String WHOLE = "read_whole";
     private static final String STATE_KEYS = "state_keys";
+    private static final String REPEATS = "repeats";
     private static final List<String> SHARED_KEYS = List.of(Bookmarks.KEY, "currently_syncing");
 
     /** The checkpoint of a destination that has stored none. */
@@ -46,6 +48,57 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
             entry.set(STATE_KEYS, streams.get(header.name()).get(STATE_KEYS));
         }
         return new Checkpoint(state, Json.object().setAll(streams).set(header.name(), entry));
+    }
+
+    /** The hashes of a stream's rows that the state does not cover. */
+    JsonNode repeatsOf(String stream) {
+        return streams.path(stream).path(REPEATS);
+    }
+
+    Checkpoint withRepeats(String stream, ObjectNode repeats) {
+        if (repeats.isEmpty() && repeatsOf(stream).isMissingNode()) {
+            return this;
+        }
+        ObjectNode entry = streams.withObjectProperty(stream).deepCopy().without(REPEATS);
+        return new Checkpoint(
+                state,
+                Json.object().setAll(streams).set(stream, repeats.isEmpty() ? entry : entry.set(REPEATS, repeats)));
+    }
+
+    /** With a state of the user's, from which other rows come again than from the stored one. */
+    Checkpoint setTo(JsonNode other) {
+        ObjectNode kept = streams.deepCopy();
+        if (!other.equals(state)) {
+            kept.propertyNames()
+                    .forEach(stream -> kept.withObjectProperty(stream).remove(REPEATS));
+        }
+        return new Checkpoint(other, kept);
+    }
+
+    /**
+     * This checkpoint, asking a tap of ours to send the earlier rows of a stream with a cursor again.
+     *
+     * @hidden
+     */
+    public Checkpoint rereading(String stream) {
+        JsonNode asking = state.deepCopy();
+        if (tapOf(stream).isPresent()
+                && Bookmarks.of(asking, bookmarkOf(stream)) instanceof ObjectNode bookmark
+                && bookmark.findValue("replication_key") != null) {
+            bookmark.put(Bookmarks.REREAD, true);
+        }
+        return new Checkpoint(asking, streams);
+    }
+
+    /** The streams that a tap has loaded, and no longer offers. */
+    List<String> missingFrom(StateMessage.Offer offer) {
+        return streams.propertyNames().stream()
+                .filter(stream -> tapOf(stream).equals(offer.tap()) && !offer.has(bookmarkOf(stream)))
+                .toList();
+    }
+
+    private String bookmarkOf(String stream) {
+        return streams.path(stream).path(BOOKMARK).stringValue(stream);
     }
 
     /**
@@ -98,7 +151,12 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
         return streams.path(stream).has(WHOLE);
     }
 
-    Optional<String> tapOf(String stream) {
+    /**
+     * The tap of ours that last loaded a stream.
+     *
+     * @hidden
+     */
+    public Optional<String> tapOf(String stream) {
         return streams.path(stream).path(TAP).stringValueOpt();
     }
 
@@ -133,7 +191,7 @@ public record Checkpoint(JsonNode state, ObjectNode streams) {
         Set<String> hidden = new TreeSet<>();
         for (String stream : streams.propertyNames()) {
             if (forget.test(stream)
-                    && bookmarks.remove(streams.get(stream).path(BOOKMARK).stringValue(stream)) == null
+                    && bookmarks.remove(bookmarkOf(stream)) == null
                     && rest.remove(stream) == null
                     && tapOf(stream).isEmpty()) {
                 hidden.add(stream);

@@ -11,6 +11,11 @@ public interface Destination extends AutoCloseable {
     /** Called once for each stream, before its records. */
     StreamSink open(StreamHeader header);
 
+    /** Whether a stream that an earlier run loaded is still there. If so, the user hears when its source has gone. */
+    default boolean holds(String stream) {
+        return true;
+    }
+
     /**
      * Stores every record so far together with the checkpoint, all or nothing. On return they survive a power cut.
      *

@@ -10,7 +10,6 @@ import dev.singer4j.protocol.StateMessage;
 import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.state.Bookmarks;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,10 +82,12 @@ final class ShardTurns {
 
     /** The gathered messages as a whole run: after the schemas so far, and with their last STATE as its end. */
     private final class Turn implements MessageSource {
-        private final Iterator<SchemaMessage> schemas =
-                List.copyOf(announced.values()).iterator();
+        private final List<SchemaMessage> schemas = List.copyOf(announced.values());
         private final MessageSource messages;
+        private int described;
         private long taken;
+        private int markedDescribed;
+        private long markedTaken;
 
         Turn(MessageSource messages) {
             this.messages = messages;
@@ -94,8 +95,8 @@ final class ShardTurns {
 
         @Override
         public @Nullable Message next() {
-            if (schemas.hasNext()) {
-                return schemas.next();
+            if (described < schemas.size()) {
+                return schemas.get(described++);
             }
             Message message = taken++ < covered ? messages.next() : null;
             if (message instanceof SchemaMessage schema) {
@@ -111,12 +112,27 @@ final class ShardTurns {
         }
 
         @Override
+        public void mark() {
+            messages.mark();
+            markedDescribed = described;
+            markedTaken = taken;
+        }
+
+        @Override
+        public boolean rewind() {
+            described = markedDescribed;
+            taken = markedTaken;
+            return messages.rewind();
+        }
+
+        @Override
         public boolean hasBacklog() {
             return true;
         }
     }
 
-    private static SchemaMessage resumedFrom(SchemaMessage schema, JsonNode state) {
+    /** The SCHEMA as a tap that resumed from this state would send it. */
+    static SchemaMessage resumedFrom(SchemaMessage schema, JsonNode state) {
         return new SchemaMessage(
                 schema.stream(),
                 schema.schema(),

@@ -1,6 +1,5 @@
 package dev.singer4j.target;
 
-import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StreamMarker;
 import java.util.Optional;
@@ -32,14 +31,8 @@ public record StreamHeader(String name, Optional<SchemaMessage> schema) {
         return marker().flatMap(StreamMarker::from).isPresent();
     }
 
-    /**
-     * The refusal for a stream whose rows came from another of our taps.
-     *
-     * @hidden
-     */
-    public static ConfigException sharedByTwoTaps(String stream, String owner, String tap) {
-        return new ConfigException("The rows of '" + stream + "' came from " + owner + ", so " + tap
-                + " cannot load them too; give the stream another name, or use another destination.");
+    boolean says(StreamMarker.Trait trait) {
+        return marker().filter(marker -> marker.has(trait)).isPresent();
     }
 
     /** The stream's key under {@code bookmarks}. */

@@ -36,7 +36,23 @@ public interface StreamSink {
         return false;
     }
 
-    /** Whether it refuses to append under another number of shards than before, so that several may share it. */
+    /**
+     * Whether stored rows lack values that the tap would give if it sent its earlier rows again.
+     *
+     * @hidden
+     */
+    default boolean needsReread() {
+        return false;
+    }
+
+    /**
+     * Called before {@link #finish} if no STATE follows the last records.
+     *
+     * @hidden
+     */
+    default void cutShort() {}
+
+    /** Whether it knows which pipelines and how many shards its rows came from, and itself refuses any other. */
     default boolean tracksShards() {
         return false;
     }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
@@ -55,8 +56,7 @@ public abstract class Target extends Connector {
             reportingFailure(
                     destination,
                     context,
-                    () -> destination.commit(
-                            new Checkpoint(state, destination.checkpoint().streams()), true));
+                    () -> destination.commit(destination.checkpoint().setTo(state), true));
         }
     }
 
@@ -117,26 +117,45 @@ public abstract class Target extends Connector {
      * @hidden
      */
     public final void load(TargetContext context, MessageSource source, Consumer<JsonNode> committedStates) {
+        source.mark();
         Message first = source.next();
         if (first == null) {
             context.log().warn("The input held no message, so nothing was loaded; see the tap's log.");
         }
-        for (; first != null; first = source.next()) {
-            if (ShardTurns.startsShard(first) && !context.dryRun()) {
-                new ShardTurns(turn -> loadRun(context, requireNonNull(turn.next()), turn, committedStates))
-                        .run(first, source);
-            } else {
-                loadRun(context, first, source, committedStates);
+        while (first != null) {
+            Recovery recovery = new Recovery(context);
+            BiConsumer<Message, MessageSource> load =
+                    (start, rest) -> loadOnce(context, start, rest, committedStates, recovery);
+            try {
+                if (ShardTurns.startsShard(first) && !context.dryRun()) {
+                    new ShardTurns(turn -> {
+                                recovery.unfinished.clear();
+                                turn.mark();
+                                recovery.run(requireNonNull(turn.next()), turn, load);
+                            })
+                            .run(first, source);
+                } else {
+                    recovery.run(first, source, load);
+                }
+                recovery.throwIfRefused();
+            } catch (RuntimeException e) {
+                throw recovery.failure(e);
             }
+            source.mark();
+            first = source.next();
         }
     }
 
-    private void loadRun(
-            TargetContext context, Message first, MessageSource source, Consumer<JsonNode> committedStates) {
-        try (Destination destination = open(context)) {
+    private void loadOnce(
+            TargetContext context,
+            Message first,
+            MessageSource source,
+            Consumer<JsonNode> committedStates,
+            Recovery recovery) {
+        try (Destination destination = open(context);
+                Load load = new Load(destination, context, committedStates, recovery)) {
             context.log().debug("Opened the destination.");
-            reportingFailure(
-                    destination, context, () -> new Load(destination, context, committedStates).run(first, source));
+            reportingFailure(destination, context, () -> load.run(first, source));
         }
     }
 
@@ -149,7 +168,7 @@ public abstract class Target extends Connector {
         try {
             work.run();
         } catch (RuntimeException | Error e) {
-            destination.fail(context.log().describe(e));
+            destination.fail(context.log().describe(e instanceof StreamRefusal refusal ? refusal.failure() : e));
             throw e;
         }
     }

@@ -6,6 +6,7 @@ import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
 import dev.singer4j.internal.PrivateFolder;
 import dev.singer4j.internal.Threads;
+import dev.singer4j.protocol.Notice;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -42,6 +43,12 @@ public record TargetContext(
     /** As {@link Config#get}. */
     public <T> T get(Setting<T> setting) {
         return config.get(setting);
+    }
+
+    /** Raises a doubt that does not fail the run. It is logged now, and reported once the load has been committed. */
+    public void notice(Notice notice) {
+        log.warn(notice.text());
+        tally.notice(notice.masked(log::mask));
     }
 
     /** The name to store the {@link Checkpoint} under. A destination keeps one for each name. */

@@ -24,6 +24,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -39,6 +40,11 @@ final class DuckDbDialect implements Dialect {
 
     /** DuckDB has no decimal without a fixed scale. This one has room for 20 digits before the point. */
     private static final int DEFAULT_SCALE = 18;
+
+    /** A query that works on one of these works on the others. */
+    private static final List<Set<ColumnType.Family>> ALIKE = List.of(
+            Set.of(ColumnType.Family.INTEGER, ColumnType.Family.NUMBER, ColumnType.Family.DECIMAL),
+            Set.of(ColumnType.Family.TIMESTAMP, ColumnType.Family.LOCAL_TIMESTAMP));
 
     private final TargetContext context;
     private final Path file;
@@ -197,19 +203,45 @@ final class DuckDbDialect implements Dialect {
                 table);
     }
 
-    /** DuckDB cannot change a column of a table that has an index, and a failed statement would end the transaction. */
     @Override
     public boolean widen(Connection connection, String table, SqlTable.SqlColumn column) throws SQLException {
-        String indexes =
-                "SELECT index_name FROM duckdb_indexes() WHERE database_name = ? AND lower(schema_name) = lower(?) AND lower(table_name) = ?";
-        if (!Jdbc.texts(connection, indexes, catalog, schema, table).isEmpty()) {
+        if (hasIndex(connection, table)) {
             return false;
         }
-        Jdbc.execute(
-                connection,
-                "ALTER TABLE " + qualify(table, false) + " ALTER " + SqlTable.quote(column.name()) + " TYPE "
-                        + mapping(column.type()).sqlType());
+        Jdbc.execute(connection, alterType(table, column.name(), column.type()));
         return true;
+    }
+
+    /** DuckDB cannot change a column of a table that has an index, and a failed statement would end the transaction. */
+    private boolean hasIndex(Connection connection, String table) throws SQLException {
+        String indexes =
+                "SELECT index_name FROM duckdb_indexes() WHERE database_name = ? AND lower(schema_name) = lower(?) AND lower(table_name) = ?";
+        return !Jdbc.texts(connection, indexes, catalog, schema, table).isEmpty();
+    }
+
+    private String alterType(String table, String column, ColumnType type) {
+        return "ALTER TABLE " + qualify(table, false) + " ALTER " + SqlTable.quote(column) + " TYPE "
+                + mapping(type).sqlType();
+    }
+
+    /** DuckDB binds a view only when it is read, so one that computes with the column would break unnoticed. */
+    @Override
+    public List<String> retyping(Connection connection, String table, SqlTable.SqlColumn column, ColumnType type)
+            throws SQLException {
+        boolean alike = ALIKE.stream()
+                .anyMatch(families -> families.containsAll(List.of(column.type().family(), type.family())));
+        boolean inView = !alike
+                && Jdbc.texts(connection, "SELECT lower(sql) FROM duckdb_views() WHERE NOT internal").stream()
+                        .anyMatch(sql -> List.of(sql.split("[^\\p{L}\\p{M}\\p{N}_]+", -1))
+                                .containsAll(List.of(table, column.name())));
+        return inView || hasIndex(connection, table)
+                ? List.of()
+                : List.of(alterType(table, column.name(), type) + " USING NULL");
+    }
+
+    @Override
+    public boolean refusesRows(SQLException failure) {
+        return String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT).contains("constraint");
     }
 
     @Override

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /** PostgreSQL. Loads into one schema take turns, under an advisory lock that ends with the connection. */
@@ -49,6 +50,11 @@ final class PostgresDialect implements Dialect {
     /** jsonb spells a number out in full. */
     private static final Pattern HUGE_EXPONENT = Pattern.compile("E[-+]\\d{4,}(?![^,}\\]])");
 
+    private static final String LACKS_REPLICA_IDENTITY = """
+            SELECT 1 FROM pg_class c WHERE oid = to_regclass(?) AND relreplident = 'd'
+              AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary)
+              AND EXISTS (SELECT FROM pg_publication_tables WHERE schemaname = ? AND tablename = ?)""";
+
     private static final String USED_BY_A_VIEW = "0A000";
     private static final String LOST_SESSION = "SG001";
 
@@ -59,6 +65,7 @@ final class PostgresDialect implements Dialect {
     private final String mark = Long.toHexString(ThreadLocalRandom.current().nextLong());
 
     private final Statistics statistics = new Statistics();
+    private @Nullable Boolean publishes;
 
     private final Capabilities capabilities = new Capabilities(
             1600,
@@ -188,8 +195,7 @@ final class PostgresDialect implements Dialect {
         try {
             Jdbc.execute(
                     connection,
-                    "SAVEPOINT widen; ALTER TABLE " + qualify(table, false) + " ALTER " + SqlTable.quote(column.name())
-                            + " TYPE " + mapping(column.type()).sqlType() + "; RELEASE widen");
+                    "SAVEPOINT widen; " + alterType(table, column.name(), column.type()) + "; RELEASE widen");
             return true;
         } catch (SQLException e) {
             if (!USED_BY_A_VIEW.equals(e.getSQLState())) {
@@ -197,6 +203,35 @@ final class PostgresDialect implements Dialect {
             }
             Jdbc.execute(connection, "ROLLBACK TO widen; RELEASE widen");
             return false;
+        }
+    }
+
+    private String alterType(String table, String column, ColumnType type) {
+        return "ALTER TABLE " + qualify(table, false) + " ALTER " + SqlTable.quote(column) + " TYPE "
+                + mapping(type).sqlType();
+    }
+
+    @Override
+    public List<String> retyping(Connection connection, String table, SqlTable.SqlColumn column, ColumnType type)
+            throws SQLException {
+        // Taken before the trial, so that a lock which is not granted fails the run and is not taken for a view.
+        Jdbc.execute(connection, "LOCK TABLE " + qualify(table, false));
+        List<String> statements = List.of(alterType(table, column.name(), type) + " USING NULL");
+        return Jdbc.wouldRun(connection, statements) ? statements : List.of();
+    }
+
+    /** A published table that has no primary key refuses updates and deletes, unless its rows are identified whole. */
+    @Override
+    public void beforeWrites(Connection connection, List<String> tables) throws SQLException {
+        if (publishes == null) {
+            publishes = !Jdbc.texts(connection, "SELECT 1 FROM pg_publication WHERE pubupdate OR pubdelete")
+                    .isEmpty();
+        }
+        for (String table : publishes ? tables : List.<String>of()) {
+            if (!Jdbc.texts(connection, LACKS_REPLICA_IDENTITY, qualify(table, false), schema, table)
+                    .isEmpty()) {
+                Jdbc.execute(connection, "ALTER TABLE " + qualify(table, false) + " REPLICA IDENTITY FULL");
+            }
         }
     }
 

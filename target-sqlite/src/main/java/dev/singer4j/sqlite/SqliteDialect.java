@@ -30,11 +30,16 @@ final class SqliteDialect implements Dialect {
     private static final Capabilities CAPABILITIES =
             new Capabilities(2000, 1024, Set.of(), "sqlite_", 256 << 10, true, "BEGIN IMMEDIATE", "DELETE FROM");
 
+    private static final int INTEGER_DIGITS = 18;
+    private static final int REAL_DIGITS = 15;
+
     private static final int BUSY = 5;
     private static final int READ_ONLY = 8;
     private static final int IO_ERROR = 10;
     private static final int FULL = 13;
     private static final int CANNOT_OPEN = 14;
+    private static final int TOO_BIG = 18;
+    private static final int CONSTRAINT = 19;
     private static final int NOT_A_DATABASE = 26;
 
     private final Path file;
@@ -106,11 +111,20 @@ final class SqliteDialect implements Dialect {
                 new TypeMapping(
                         "REAL",
                         value -> value instanceof Double special && special.isNaN() ? null : Encodings.toDouble(value));
-            // Any numeric affinity would round a long decimal.
-            case DECIMAL -> new TypeMapping("TEXT", value -> ((BigDecimal) value).toPlainString());
+            case DECIMAL -> decimals(type);
             case DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP -> new TypeMapping("TEXT", Encodings::toIsoText);
             case TEXT, JSON, RAW -> TypeMapping.of("TEXT");
         };
+    }
+
+    /** Any numeric affinity would round a long decimal. */
+    private static TypeMapping decimals(ColumnType type) {
+        if (type.precision() > 0 && type.precision() <= INTEGER_DIGITS && type.scale() == 0) {
+            return new TypeMapping("INTEGER", value -> ((BigDecimal) value).longValueExact());
+        }
+        return type.precision() > 0 && type.precision() <= REAL_DIGITS
+                ? new TypeMapping("REAL", Encodings::toDouble)
+                : new TypeMapping("TEXT", value -> ((BigDecimal) value).toPlainString());
     }
 
     @Override
@@ -132,6 +146,24 @@ final class SqliteDialect implements Dialect {
     @Override
     public boolean widen(Connection connection, String table, SqlTable.SqlColumn column) {
         return column.type().family() == ColumnType.Family.NUMBER;
+    }
+
+    /** SQLite refuses to drop a column that a view, an index or a trigger names. */
+    @Override
+    public List<String> retyping(Connection connection, String table, SqlTable.SqlColumn column, ColumnType type)
+            throws SQLException {
+        String alter = "ALTER TABLE " + qualify(table, false);
+        String name = SqlTable.quote(column.name());
+        List<String> statements = List.of(
+                alter + " DROP COLUMN " + name,
+                alter + " ADD COLUMN " + name + " " + mapping(type).sqlType());
+        return Jdbc.wouldRun(connection, statements) ? statements : List.of();
+    }
+
+    @Override
+    public boolean refusesRows(SQLException failure) {
+        int code = failure.getErrorCode() & 0xff;
+        return code == CONSTRAINT || code == TOO_BIG;
     }
 
     @Override

@@ -1,0 +1,217 @@
+package dev.singer4j.sql;
+
+import dev.singer4j.ConfigException;
+import dev.singer4j.protocol.Notice;
+import dev.singer4j.schema.FieldType;
+import dev.singer4j.schema.Kind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Keeps each plain column at the type that the source declares, or that the user chose. No row may be waiting meanwhile. */
+final class Retyping {
+    private final Database db;
+    private final LoadRun run;
+    private final Layout layout;
+    private final Evolution evolution;
+    private final TypeChoice types;
+
+    /** The columns that could not follow the source, and why. */
+    private final Map<Column, Conflict> conflicts = new LinkedHashMap<>();
+
+    private boolean leftValuesBehind;
+
+    private record Conflict(Table table, ColumnType declared, String cause, String remedy) {}
+
+    Retyping(Database db, LoadRun run, Layout layout, Evolution evolution) {
+        this.db = db;
+        this.run = run;
+        this.layout = layout;
+        this.evolution = evolution;
+        types = new TypeChoice(db.dialect());
+    }
+
+    /** Lets the user's types apply to stored columns, and brings those of format 1 up to date. */
+    void adopt(TypeHints hints, LoadRules rules) {
+        for (Table table : layout.tables) {
+            for (Column column : List.copyOf(table.columns)) {
+                Optional<ColumnType> chosen =
+                        column.role == Column.Role.BASE ? hints.find(table, column.path) : Optional.empty();
+                column.chosen = chosen.isPresent();
+                chosen.filter(type -> !type.equals(column.type)).ifPresent(type -> choose(table, column, type, rules));
+                if (column.lacksNearest
+                        && table.storedColumns > 0
+                        && table.slot(column.path).columns.size() > 1) {
+                    ColumnConversion conversion = new ColumnConversion(db, table, column, column.type);
+                    conversion.moveVariants();
+                    conversion.finish();
+                }
+                column.lacksNearest = false;
+            }
+        }
+    }
+
+    private void choose(Table table, Column column, ColumnType type, LoadRules rules) {
+        boolean key = rules.isRequired(table, column.path);
+
+        boolean wasText = column.type.equals(FormatOne.storedAs(type, types));
+        boolean converted = !key
+                && (wasText || rules.userRefresh())
+                && convert(table, column, type, wasText).isEmpty();
+        if (!converted && !wasText) {
+            throw new ConfigException("The column " + table.name + "." + column.name + " is stored as " + column.type
+                    + ", but 'columns' asks for " + type + "; remove that hint, "
+                    + (key || rules.userRefresh() ? "" : "convert the column with singer run --refresh, ") + "or "
+                    + Adoption.startOver(layout) + ".");
+        }
+    }
+
+    /** Takes in what a SCHEMA says of an existing column. {@code writeOut} writes the rows that are waiting. */
+    void follow(Declaration.Listed listed, LoadRules rules, Runnable writeOut) {
+        Table table = listed.table();
+        Column base = listed.base();
+        boolean key = rules.isRequired(table, base.path);
+        List<ColumnType> declared = typesOf(listed.type(), key);
+        if (!declared.isEmpty() && !base.chosen && !Metadata.isAt(table, base.path)) {
+            ColumnType wanted = declared.get(0);
+            if (declared.contains(base.type)) {
+                base.declaredType = rules.inferredSchema() ? base.declaredType : wanted;
+                conflicts.remove(base);
+            } else if (key) {
+                followKey(table, base, declared, rules);
+            } else if (!rules.inferredSchema() || rules.userRefresh()) {
+                change(table, base, wanted, rules, writeOut);
+            }
+        }
+        if (base.type.family() == ColumnType.Family.DECIMAL && !declared.isEmpty()) {
+            base.inferred = !listed.type().kinds().contains(Kind.DECIMAL);
+        } else {
+            base.inferred &= !declared.contains(base.type);
+        }
+    }
+
+    /** An object with declared fields, and a list, have no column of their own. */
+    private List<ColumnType> typesOf(FieldType field, boolean key) {
+        boolean spread = field.kinds().contains(Kind.ARRAY)
+                || (field.kinds().contains(Kind.OBJECT) && field.properties() != null);
+        return spread
+                ? List.of()
+                : field.kinds().stream()
+                        .map(kind -> types.declared(kind, field, key))
+                        .toList();
+    }
+
+    private void followKey(Table table, Column base, List<ColumnType> declared, LoadRules rules) {
+        base.convertsKeys = declared.stream().noneMatch(base.type::covers);
+        if (base.convertsKeys && !rules.inferredSchema()) {
+            conflicts.put(
+                    base, new Conflict(table, declared.get(0), "a key is never converted", Adoption.startOver(layout)));
+        }
+    }
+
+    private void change(Table table, Column base, ColumnType wanted, LoadRules rules, Runnable writeOut) {
+        boolean decided = wanted.equals(base.declaredType) && !rules.userRefresh();
+        if (base.declaredType == null && servesAs(base.type, wanted)) {
+            base.declaredType = wanted;
+            return;
+        }
+        // Under a contract the column stays, and each value that does not fit it is judged.
+        if (rules.contract().onTypeChange(table).mode() != Contract.Mode.EVOLVE) {
+            return;
+        }
+        Conflict lossy =
+                new Conflict(table, wanted, "not all of its stored values convert", Adoption.startOver(layout));
+        if (decided) {
+            conflicts.putIfAbsent(base, lossy);
+            return;
+        }
+        writeOut.run();
+        evolution.store();
+        Optional<Obstacle> obstacle = convert(table, base, wanted, !rules.ownTap());
+        if (obstacle.equals(Optional.of(Obstacle.IN_USE))) {
+            conflicts.put(
+                    base,
+                    new Conflict(
+                            table,
+                            wanted,
+                            "a view or an index uses it",
+                            "drop that view or index for one run, and make it again afterwards"));
+            return;
+        }
+        base.declaredType = wanted;
+        obstacle.ifPresentOrElse(values -> conflicts.put(base, lossy), () -> conflicts.remove(base));
+    }
+
+    /** Whether a column of numbers that no SCHEMA is known to have typed is as good as the declared one. */
+    private boolean servesAs(ColumnType stored, ColumnType wanted) {
+        boolean roundsDecimals = stored.equals(ColumnType.NUMBER)
+                && wanted.precision() > 0
+                && !types.hasExactNumbers()
+                && !types.isStoredAlike(stored, wanted);
+        return stored.isNumeric() && stored.covers(wanted) && !roundsDecimals;
+    }
+
+    private enum Obstacle {
+        IN_USE,
+        VALUES
+    }
+
+    /** Returns what kept it from doing so, having changed nothing. */
+    private Optional<Obstacle> convert(Table table, Column base, ColumnType wanted, boolean onlyLossless) {
+        ColumnType old = base.type;
+        if (table.storedColumns > 0) {
+            List<String> statements = types.isStoredAlike(old, wanted)
+                    ? List.of("UPDATE " + db.name(table.name) + " SET " + SqlTable.quote(base.name) + " = NULL")
+                    : db.retyping(table.name, base.sql(), wanted);
+            if (statements.isEmpty()) {
+                return Optional.of(Obstacle.IN_USE);
+            }
+            ColumnConversion conversion = new ColumnConversion(db, table, base, wanted);
+            if (onlyLossless && !conversion.isLossless()) {
+                conversion.finish();
+                return Optional.of(Obstacle.VALUES);
+            }
+            Optional<Column> rest =
+                    conversion.isLossless() ? Optional.empty() : Optional.of(evolution.variant(table, base, old));
+            conversion.retype(statements, rest);
+            conversion.finish();
+            leftValuesBehind |= rest.isPresent();
+            run.report(
+                    layout.stream,
+                    "Table " + table.name + ": changed the column " + base.name + " from " + old + " to " + wanted
+                            + rest.map(variant -> "; the values that do not convert are in " + variant.name)
+                                    .orElse("") + ".",
+                    false);
+        }
+        table.retype(base, wanted, db.dialect());
+        base.inferred = false;
+        evolution.store();
+        evolution.touch();
+        return Optional.empty();
+    }
+
+    /** Whether a plain column is null in rows whose value did not convert. */
+    boolean leftValuesBehind() {
+        return leftValuesBehind;
+    }
+
+    /** Raises a notice for each column whose values go elsewhere, or may be refused, because it kept its type. */
+    void reportConflicts() {
+        conflicts.forEach((base, conflict) -> {
+            if (base.convertsKeys
+                    || (!base.type.covers(conflict.declared())
+                            && conflict.table().slot(base.path).columns.size() > 1)) {
+                run.notice(new Notice(
+                        Notice.Kind.TYPE_CONFLICT,
+                        layout.stream,
+                        0,
+                        "The source declares " + conflict.declared() + ", but the column " + conflict.table().name + "."
+                                + base.name
+                                + " stays " + base.type + " because " + conflict.cause()
+                                + (base.convertsKeys ? "." : ", so values that do not fit go to a variant."),
+                        "To change it, " + conflict.remedy() + "."));
+            }
+        });
+    }
+}
