@@ -206,7 +206,7 @@ class SqlTapIT {
                     "INSERT INTO t VALUES (3, '2026-03-01 10:00:00.000003'), (4, '2026-03-01 10:00:00.000002'), (5, '2026-03-01 10:00:00.000001')");
             assertThat(ids(source.read(settings, lastState(first), ""))).containsExactly("4", "3");
             source.execute("INSERT INTO t VALUES (6, NULL)");
-            source.read(settings, lastState(first), "").failedNaming("'t'", "'at'");
+            assertThat(ids(source.read(settings, lastState(first), ""))).containsExactlyInAnyOrder("4", "3", "6");
         }
     }
 

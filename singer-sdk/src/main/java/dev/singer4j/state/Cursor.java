@@ -3,97 +3,91 @@ package dev.singer4j.state;
 import dev.singer4j.DataException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.ContentHash;
-import dev.singer4j.schema.Names;
+import dev.singer4j.state.UnsettledRows.Row;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Tracks one partition's bookmark through a run. The lower bound is inclusive, so the rows at or above it are remembered
- * by hash: an unchanged one is not sent again, and an edited one is.
+ * Tracks one partition's bookmark through a run. The next run starts where rows have settled, and that bound is inclusive.
+ * So the rows from there on are remembered by hash: an unchanged one is not sent again, and an edited one is.
  *
  * @hidden
  */
 public final class Cursor {
-    private static final String KEY = "replication_key";
-    private static final String VALUE = "replication_key_value";
-    private static final String BOUNDARY = "boundary";
+    /**
+     * What a record is to this run.
+     *
+     * @hidden
+     */
+    public enum Admission {
+        NEW,
+        /** It lies below the lower bound, which earlier runs have read up to. */
+        PASSED,
+        /** An earlier run has sent it as it is. */
+        SENT,
+        /** An earlier run has sent a row that this one stands for, with other fields. */
+        LIKELY_SENT,
+        /** No run is to send it. */
+        OUT_OF_RANGE
+    }
 
-    /** How far below the bookmark the boundary reaches. A longer look-back would repeat the rows before that. */
-    private static final String FLOOR = "boundary_from";
-
-    /** A number under such a name is taken for a time since 1970, which a bookmark must not carry into the future. */
-    private static final Pattern TIME_NAME = Pattern.compile(
-            "(.*_)?(at|t|ts|time|timestamp|date|epoch|updated|modified|created|changed)(_(on|ms|millis|s|secs|seconds|utc))?");
-
-    private final boolean namesTime;
     private final CursorRule rule;
+    private final boolean namesTime;
     private final Instant runStart;
+    private final Horizon horizon;
     private final @Nullable CursorValue resumedAt;
     private final @Nullable CursorValue start;
-    private final RowCounts remembered;
-    private final RecentRows nearBound;
-    private final RecentRows afterRunStart;
-    private @Nullable CursorValue bound;
+    private final SentRows remembered;
+    private final RecentRows nearSettled;
+    private final UnsettledRows unsettled;
+
+    /** The rows that have no value, or one in the future. Every run meets them. */
+    private final RecentRows unplaced;
+
+    private @Nullable CursorValue settled;
     private @Nullable CursorValue previous;
+    private boolean hasRecords;
 
     /** The last row to remember. The bookmark mostly moves past it at once, so its hash is put off. */
-    private @Nullable ObjectNode newest;
+    private @Nullable Row newest;
 
-    private double newestPosition;
-
-    /**
-     * Resumes from a bookmark of either Singer family. Meltano's {@code progress_markers} are never a place to resume.
-     *
-     * @param runStart the bookmark stays at or before this, since later changes may have been missed
-     */
-    public Cursor(CursorRule rule, JsonNode bookmark, Instant runStart) {
+    /** @param runStart the bookmark stays at or before this, since the rows after it are dated ahead */
+    public Cursor(CursorRule rule, Position position, FieldChanges changes, Horizon horizon, Instant runStart) {
         this.rule = rule;
-        namesTime = TIME_NAME.matcher(Names.snakeCase(rule.field())).matches();
+        namesTime = rule.epoch().isPresent() || Epoch.isTimeName(rule.field());
         this.runStart = runStart;
-        boolean resumes = resumes(rule.field(), bookmark);
-        resumedAt = resumes ? valueIn(bookmark, rule.field()).orElse(null) : null;
-        bound = resumedAt;
-        Optional<CursorValue> lookedBack = Optional.ofNullable(resumedAt)
-                .map(value -> latest(
-                        lookBack(value), CursorValue.of(bookmark.path(FLOOR)).orElse(value)));
-        start = lookedBack
-                .map(value -> latest(value, rule.earliest().orElse(null)))
-                .or(rule::earliest)
-                .orElse(null);
-        remembered = RowCounts.decode(resumes ? bookmark.path(BOUNDARY).stringValue("") : "");
-        nearBound = new RecentRows(rule.field());
-        afterRunStart = new RecentRows(rule.field());
+        this.horizon = horizon;
+        resumedAt = position.highest().orElse(null);
+        settled = position.settled().orElse(null);
+        start = position.start(rule).orElse(null);
+        remembered = new SentRows(position, changes);
+        nearSettled = new RecentRows(rule.field());
+        unplaced = new RecentRows(rule.field());
+        unsettled = new UnsettledRows(horizon, this::settle);
     }
 
     private CursorValue lookBack(CursorValue value) {
         return rule.lookBack().map(lag -> lag.apply(value)).orElse(value);
     }
 
-    private static CursorValue latest(CursorValue first, @Nullable CursorValue second) {
-        return second == null || first.compareTo(second) >= 0 ? first : second;
-    }
-
-    /** Whether a bookmark marks a place in this cursor field. */
-    public static boolean resumes(String field, JsonNode bookmark) {
-        return bookmark.path(KEY).stringValue(field).equals(field)
-                && (valueIn(bookmark, field).isPresent() || bookmark.has(BOUNDARY));
-    }
-
-    /** The value of a cursor field, which may be a dotted path into the record. */
+    /** The value of a cursor field, which may be a dotted path into the record. A null on the way is the value. */
     public static JsonNode fieldOf(JsonNode record, String field) {
-        JsonNode value = record.path(field);
+        JsonNode value = record.isNull() ? record : record.path(field);
         int dot = value.isMissingNode() ? field.indexOf('.') : -1;
         return dot < 0 ? value : fieldOf(record.path(field.substring(0, dot)), field.substring(dot + 1));
     }
 
     /** The value in a bookmark of either Singer family. */
     public static Optional<CursorValue> valueIn(JsonNode bookmark, String field) {
-        return CursorValue.of(bookmark.isValueNode() ? bookmark : bookmark.path(bookmark.has(VALUE) ? VALUE : field));
+        return CursorValue.of(
+                bookmark.isValueNode()
+                        ? bookmark
+                        : bookmark.path(bookmark.has(Position.VALUE) ? Position.VALUE : field));
     }
 
     /** The inclusive lower bound of this run. */
@@ -101,14 +95,45 @@ public final class Cursor {
         return Optional.ofNullable(start);
     }
 
-    /** Whether a record lies below the lower bound. */
-    public boolean isBeforeStart(ObjectNode record) {
-        return start != null && valueOf(record).compareTo(start) < 0;
+    /** The value of the last record that had one. */
+    public Optional<CursorValue> previous() {
+        return Optional.ofNullable(previous);
     }
 
-    /** Notes a record, and says whether it is to be sent. A {@link DataException} completes "Stream X failed: ...". */
-    public boolean admit(ObjectNode record) {
+    /** Notes a record. A {@link DataException} completes "Stream X failed: ...". */
+    public Admission admit(ObjectNode record) {
         CursorValue value = valueOf(record);
+        hasRecords = true;
+        if (value == null) {
+            return rule.end().isPresent() ? Admission.OUT_OF_RANGE : admitUnplaced(record);
+        }
+        checkOrder(value);
+        previous = value;
+        if (start != null && value.compareTo(start) < 0) {
+            return rule.earliest().filter(first -> value.compareTo(first) < 0).isPresent()
+                    ? Admission.OUT_OF_RANGE
+                    : Admission.PASSED;
+        }
+        if (rule.end().isPresent() && value.compareTo(rule.end().get()) >= 0) {
+            return Admission.OUT_OF_RANGE;
+        }
+        if (value.isAfter(runStart) || (namesTime && Epoch.isAfter(value, runStart))) {
+            return admitUnplaced(record);
+        }
+        if (horizon.covers(value, rule)) {
+            settle(new Row(value, record));
+        } else {
+            unsettled.add(new Row(value, record));
+        }
+        return remembered.match(record, resumedAt != null && value.compareTo(resumedAt) <= 0);
+    }
+
+    private Admission admitUnplaced(ObjectNode record) {
+        unplaced.add(ContentHash.of(record), 0, () -> 0);
+        return remembered.match(record, true);
+    }
+
+    private void checkOrder(CursorValue value) {
         if (previous != null && rule.order() != CursorRule.Order.ANY) {
             boolean ascending = rule.order() == CursorRule.Order.ASCENDING;
             if (ascending ? value.compareTo(previous) < 0 : value.compareTo(previous) > 0) {
@@ -117,90 +142,116 @@ public final class Cursor {
                                 + value.text() + " came after " + previous.text());
             }
         }
-        previous = value;
-        if ((start != null && value.compareTo(start) < 0)
-                || (rule.end().isPresent() && value.compareTo(rule.end().get()) >= 0)) {
-            return false;
+    }
+
+    private @Nullable CursorValue valueOf(ObjectNode record) {
+        JsonNode json = fieldOf(record, rule.field());
+        if (previous != null && previous.json().equals(json)) {
+            return previous;
         }
-        if (value.isAfter(runStart) || (namesTime && value.isEpochAfter(runStart))) {
-            afterRunStart.add(ContentHash.of(record), 0, () -> 0);
-        } else if (advanceTo(value) || rule.lookBack().isPresent()) {
+        if (!json.isString() && !json.isNumber() && !json.isNull()) {
+            throw new DataException("it has no text or number in its cursor field '" + rule.field()
+                    + "'; choose a field that every record has, if only as null");
+        }
+        return CursorValue.placed(json).orElse(null);
+    }
+
+    private void settle(Row row) {
+        if (settleUpTo(row.value) || rule.lookBack().isPresent()) {
             hashNewest();
-            newest = record;
-            newestPosition = rule.lookBack().isPresent() ? value.position() : 0;
+            newest = row;
         }
-        return remembered.isUsedUp() || !remembered.take(ContentHash.of(record));
     }
 
     private void hashNewest() {
         if (newest != null) {
-            nearBound.add(ContentHash.of(newest), newestPosition, this::floorPosition);
+            nearSettled.add(
+                    newest.hash(), rule.lookBack().isPresent() ? newest.value.position() : 0, this::floorPosition);
             newest = null;
         }
     }
 
-    /** Moves the bookmark up to a value below which everything has been seen, and says whether it now stands there. */
-    public boolean advanceTo(CursorValue value) {
-        int order = bound == null ? 1 : value.compareTo(bound);
+    /** Says whether the settled value is now this one. */
+    private boolean settleUpTo(CursorValue value) {
+        int order = settled == null ? 1 : value.compareTo(settled);
         if (order > 0) {
-            bound = value;
+            settled = value;
             if (rule.lookBack().isEmpty()) {
-                nearBound.clear();
+                nearSettled.clear();
                 newest = null;
             }
         }
         return order >= 0;
     }
 
-    private double floorPosition() {
-        return bound == null || rule.lookBack().isEmpty() ? 0 : lookBack(bound).position();
+    /** Moves the bookmark up to a value below which everything has been read, and nothing can change any more. */
+    public void advanceTo(CursorValue value) {
+        horizon.raiseTo(value);
+        unsettled.settle();
+        settleUpTo(value);
     }
 
-    /** A {@link DataException} completes "Stream X failed: ...". */
-    private CursorValue valueOf(ObjectNode record) {
-        JsonNode json = fieldOf(record, rule.field());
-        if (previous != null && previous.json().equals(json)) {
-            return previous;
-        }
-        return CursorValue.of(json)
-                .orElseThrow(() ->
-                        new DataException("a record has no text or number in its cursor field '" + rule.field() + "'"));
+    private double floorPosition() {
+        return settled == null || rule.lookBack().isEmpty()
+                ? 0
+                : lookBack(settled).position();
     }
 
     /** Roughly how many rows a bookmark would now remember. */
     public int weight() {
-        return remembered.size() + nearBound.size() + afterRunStart.size();
+        return remembered.size() + nearSettled.size() + unsettled.size() + unplaced.size();
     }
 
     /** The bookmark that covers the records so far. Valid only if no later one can lie below them. */
     public ObjectNode checkpoint() {
-        return bookmark(remembered.untaken());
+        settleAsFarAs(unsettled.highest());
+        return bookmark(remembered.unmatched());
     }
 
     /** The bookmark after the partition's last record. */
     public ObjectNode finish() {
+        settleAsFarAs(highest());
         // A keyed row that did not come back was edited, and must be sent if it changes back. A keyless one may only
         // have been late, and would be doubled if it were forgotten.
         boolean leftBehind =
-                bound != null && (resumedAt == null || lookBack(bound).compareTo(resumedAt) > 0);
-        boolean keep = !leftBehind && (!rule.keyed() || previous == null);
-        return bookmark(keep ? remembered.untaken() : LongStream.empty());
+                settled != null && (resumedAt == null || lookBack(settled).compareTo(resumedAt) > 0);
+        boolean keep = !leftBehind && (!rule.keyed() || !hasRecords);
+        return bookmark(keep ? remembered.unmatched() : LongStream.empty());
+    }
+
+    private void settleAsFarAs(@Nullable CursorValue read) {
+        unsettled.settle();
+        Optional.ofNullable(read).flatMap(horizon::upTo).ifPresent(this::settleUpTo);
+    }
+
+    private @Nullable CursorValue highest() {
+        return Stream.of(resumedAt, settled, unsettled.highest())
+                .flatMap(Stream::ofNullable)
+                .reduce(CursorValue::max)
+                .orElse(null);
     }
 
     private ObjectNode bookmark(LongStream earlier) {
         hashNewest();
         String boundary = RowCounts.encode(
-                LongStream.concat(earlier, LongStream.concat(nearBound.from(floorPosition()), afterRunStart.from(0))));
+                Stream.of(earlier, nearSettled.from(floorPosition()), unsettled.hashes(), unplaced.from(0))
+                        .flatMapToLong(hashes -> hashes));
+        CursorValue highest = highest();
         ObjectNode bookmark = Json.object();
-        if (bound != null || !boundary.isEmpty()) {
-            bookmark.put(KEY, rule.field());
+        if (highest != null || !boundary.isEmpty()) {
+            bookmark.put(Position.KEY, rule.field());
         }
-        if (bound != null) {
-            bookmark.set(VALUE, bound.json());
-            if (rule.lookBack().isPresent()) {
-                bookmark.set(FLOOR, latest(lookBack(bound), start).json());
+        if (highest != null) {
+            bookmark.set(Position.VALUE, highest.json());
+            if (settled == null) {
+                bookmark.put(Position.SETTLED, false);
+            } else if (settled.compareTo(highest) < 0) {
+                bookmark.set(Position.SETTLED, settled.json());
             }
         }
-        return boundary.isEmpty() ? bookmark : bookmark.put(BOUNDARY, boundary);
+        if (settled != null && rule.lookBack().isPresent()) {
+            bookmark.set(Position.FLOOR, lookBack(settled).max(start).json());
+        }
+        return boundary.isEmpty() ? bookmark : bookmark.put(Position.BOUNDARY, boundary);
     }
 }

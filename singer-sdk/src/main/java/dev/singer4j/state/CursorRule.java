@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
  * @param lookBack gives the place to start from, for a bookmark
  * @param earliest the inclusive lower bound of every run
  * @param end the exclusive upper bound
+ * @param epoch how the cursor writes a time, if it does so as a number
  * @hidden
  */
 public record CursorRule(
@@ -19,7 +20,15 @@ public record CursorRule(
         boolean keyed,
         Optional<UnaryOperator<CursorValue>> lookBack,
         Optional<CursorValue> earliest,
-        Optional<CursorValue> end) {
+        Optional<CursorValue> end,
+        Optional<Epoch> epoch) {
+
+    /** Whether a value is a time, in text or as a number. */
+    boolean isTime(CursorValue value) {
+        return value.isTime()
+                || ((epoch.isPresent() || Epoch.isTimeName(field))
+                        && value.instant().isPresent());
+    }
 
     /**
      * The order in which a source promises its records.

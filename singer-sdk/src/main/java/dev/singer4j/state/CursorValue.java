@@ -14,6 +14,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -23,6 +24,9 @@ public final class CursorValue implements Comparable<CursorValue> {
     private static final Pattern UNSORTABLE_DATE =
             Pattern.compile("(?i)\\d{1,2}([/.-])\\d{1,2}\\1(\\d{4}|\\d\\d)(?![\\w./-])|(\\p{L}{3,9},? )?(\\d{1,2}[ -])?"
                     + "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[ ,.-]+\\d");
+
+    private static final Pattern NO_TIME =
+            Pattern.compile("|-?infinity|(0000-\\d\\d-\\d\\d|\\d{4}-(00-\\d\\d|\\d\\d-00))([ T].*)?|\\d{4}-.* BC");
 
     private static final Object UNORDERED = new Object();
 
@@ -64,13 +68,32 @@ public final class CursorValue implements Comparable<CursorValue> {
         }
     }
 
-    /** Whether this is a number that, as seconds or milliseconds since 1970, lies after the limit. Digits such as 2026030110 are none. */
-    boolean isEpochAfter(Instant limit) {
-        double number = order instanceof BigDecimal ? position() : 0;
-        double seconds = number >= 1e12 ? number / 1000 : number;
-        return seconds > (double) limit.getEpochSecond() + 1
-                && seconds < 1e12
-                && !text().matches("20\\d\\d(0[1-9]|1[0-2])[0-3]\\d[0-2]\\d.*");
+    /**
+     * As {@link #of}, but also empty for a text that has no place among times, such as {@code 0000-00-00} or {@code infinity}.
+     *
+     * @hidden
+     */
+    public static Optional<CursorValue> placed(JsonNode json) {
+        return of(json).filter(value ->
+                !(value.order instanceof String text && NO_TIME.matcher(text).matches()));
+    }
+
+    /**
+     * The higher of two values, of which the second may be missing.
+     *
+     * @hidden
+     */
+    public CursorValue max(@Nullable CursorValue other) {
+        return other == null || compareTo(other) >= 0 ? this : other;
+    }
+
+    /**
+     * The lower of two values, of which the second may be missing.
+     *
+     * @hidden
+     */
+    public CursorValue min(@Nullable CursorValue other) {
+        return other == null || compareTo(other) <= 0 ? this : other;
     }
 
     /** The value as the source spelled it. */
@@ -86,6 +109,36 @@ public final class CursorValue implements Comparable<CursorValue> {
     /** Whether it is a text that holds a date, or a date and a time. */
     public boolean isTime() {
         return order instanceof Instant;
+    }
+
+    /**
+     * Whether it is a number, quoted or not.
+     *
+     * @hidden
+     */
+    public boolean isNumber() {
+        return order instanceof BigDecimal;
+    }
+
+    /**
+     * The time that a text holds, or that a number is in its {@link Epoch}.
+     *
+     * @hidden
+     */
+    public Optional<Instant> instant() {
+        if (order instanceof BigDecimal number) {
+            return Epoch.of(this).map(epoch -> epoch.instant(number));
+        }
+        return order instanceof Instant instant ? Optional.of(instant) : Optional.empty();
+    }
+
+    /**
+     * As {@link #plus}, where a number counts in the unit of its {@link Epoch}.
+     *
+     * @hidden
+     */
+    public CursorValue plusSeconds(long seconds) {
+        return plus(seconds * Epoch.of(this).map(Epoch::perSecond).orElse(1L));
     }
 
     /**

@@ -39,8 +39,9 @@ final class RecentRows {
         }
         size = kept;
         if (size > RowCounts.MAX_ROWS) {
-            throw new DataException("over " + RowCounts.MAX_ROWS + " rows share one value of '" + field
-                    + "', or lie within its lag or in the future, so it needs a finer cursor or a shorter lag");
+            throw new DataException(
+                    "over " + RowCounts.MAX_ROWS + " rows share one value of '" + field
+                            + "', have none, or lie within its lag or in the future, so it needs a finer cursor or a shorter lag");
         }
     }
 

@@ -24,6 +24,7 @@ public final class RowCounts {
     private final Map<Long, Integer> nextRepeat = new HashMap<>();
 
     private int taken;
+    private int firstUntaken;
 
     private RowCounts(long[] sorted) {
         this.sorted = sorted;
@@ -65,6 +66,12 @@ public final class RowCounts {
             nextRepeat.put(hash, index + 1);
         }
         return true;
+    }
+
+    /** Uses up any occurrence, if one is left. */
+    boolean takeAny() {
+        firstUntaken = matched.nextClearBit(firstUntaken);
+        return firstUntaken < sorted.length && take(sorted[firstUntaken]);
     }
 
     private int firstOccurrence(int found) {

@@ -36,6 +36,6 @@ public record RowIdentity(List<String> keys, boolean keyed, Optional<String> cur
 
     private Optional<CursorValue> value(JsonNode record) {
         return cursor.filter(field -> order != CursorRule.Order.ANY)
-                .flatMap(field -> CursorValue.of(Cursor.fieldOf(record, field)));
+                .flatMap(field -> CursorValue.placed(Cursor.fieldOf(record, field)));
     }
 }

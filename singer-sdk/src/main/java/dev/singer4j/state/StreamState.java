@@ -46,6 +46,15 @@ public final class StreamState {
         }
     }
 
+    /** Takes a key out of every bookmark. */
+    public void remove(String key) {
+        if (whole instanceof ObjectNode bookmark) {
+            whole = Json.object().setAll(bookmark).without(key);
+        }
+        partitions.replaceAll((context, bookmark) ->
+                bookmark.has(key) ? Json.object().setAll(bookmark).without(key) : bookmark);
+    }
+
     /** The bookmarks of the whole stream and of each partition. */
     public Stream<JsonNode> all() {
         return Stream.concat(Stream.of(whole), partitions.values().stream());

@@ -74,10 +74,15 @@ record Partition(ObjectNode context, ObjectNode inherited, ObjectNode key) {
 
     /** A stream's records from its first value on, whatever its bookmark. */
     static Stream<ObjectNode> everyRecord(TapStream stream, Config config, Consumer<String> gaps) {
+        StreamDefinition own = stream.definition();
+        CursorBounds bounds = CursorBounds.of(stream, config, own.schema, Optional.empty());
+        List<Windows.Window> windows = (own.window.isPresent() || own.earliest.isPresent()
+                        ? bounds.sampled(Json.object())
+                        : bounds)
+                .windowsOfAll(Optional.empty(), Instant.now());
         return of(stream, config, gaps)
-                .flatMap(partition ->
-                        Windows.ofAll(stream.definition(), config, Optional.empty(), Instant.now()).stream()
-                                .flatMap(window -> partition.records(stream, window.start(), window.end(), gaps)));
+                .flatMap(partition -> windows.stream()
+                        .flatMap(window -> partition.records(stream, window.start(), window.end(), gaps)));
     }
 
     private static ObjectNode take(
@@ -96,9 +101,12 @@ record Partition(ObjectNode context, ObjectNode inherited, ObjectNode key) {
 
     Stream<ObjectNode> records(
             TapStream stream, Optional<CursorValue> start, Optional<CursorValue> end, Consumer<String> gaps) {
-        Stream<ObjectNode> records = stream.records(new Slice(context, start, end, gaps))
-                .sequential()
-                .map(value -> toObject(stream, value));
+        return complete(stream, stream.records(new Slice(context, start, end, gaps, () -> {})));
+    }
+
+    /** What a stream yields, as JSON objects with the parent's fields. */
+    Stream<ObjectNode> complete(TapStream stream, Stream<?> yielded) {
+        Stream<ObjectNode> records = yielded.sequential().map(value -> toObject(stream, value));
         return inherited.isEmpty()
                 ? records
                 : records.map(record -> Json.object().setAll(record).setAll(inherited));

@@ -1,60 +1,77 @@
 package dev.singer4j.tap;
 
 import dev.singer4j.DataException;
-import dev.singer4j.ExternalException;
 import dev.singer4j.protocol.Json;
-import dev.singer4j.state.Cursor;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.state.CursorRule;
-import dev.singer4j.state.CursorValue;
+import dev.singer4j.state.FormerBookmark;
+import dev.singer4j.state.Position;
 import dev.singer4j.state.StreamState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads an ordinary stream: each partition whole, or by its cursor from its own bookmark. */
 final class PartitionedReading implements ResumableStream.Reading {
     private final StreamPlan plan;
-    private final TapStream stream;
     private final Optional<CursorRule> rule;
     private final StreamState bookmarks;
     private final List<Partition> partitions;
     private final Instant runStart;
     private final Consumer<String> gaps;
+    private final Rereading rereading;
+    private final boolean first;
     private final boolean resumed;
+    private int unfinished;
+    private volatile boolean hasGaps;
 
     PartitionedReading(
             StreamPlan plan, JsonNode bookmark, TapContext context, Instant runStart, Consumer<String> gaps) {
         this.plan = plan;
-        this.stream = plan.stream();
         this.runStart = runStart;
         this.gaps = gaps;
         rule = plan.rule();
         bookmarks = new StreamState(bookmark);
-        try (Stream<Partition> all = Partition.of(stream, plan.config(), gaps)) {
-            partitions = all.filter(partition ->
-                            stream.definition().shardsItself || context.shard().owns(plan.id(), partition.context()))
+        try (Stream<Partition> all = Partition.of(plan.stream(), plan.config(), this::gap)) {
+            partitions = all.filter(partition -> plan.stream().definition().shardsItself
+                            || context.shard().owns(plan.id(), partition.context()))
                     .toList();
         }
-        boolean held = rule.isPresent() && !Json.isAbsent(bookmark) && !bookmark.equals(Json.object());
-        resumed = held
-                && bookmarks.all().anyMatch(entry -> Cursor.resumes(rule.get().field(), entry));
-        if (held && !resumed) {
-            context.log()
-                    .warn("Stream '" + plan.name() + "': its bookmark holds no value of '"
-                            + rule.get().field() + "', so it is read from the start.");
+        unfinished = partitions.size();
+        first = rule.isEmpty()
+                || Json.isAbsent(bookmark)
+                || (bookmark.isObject() && Rereading.KEYS.containsAll(bookmark.propertyNames()));
+        boolean goesOn = !first
+                && bookmarks
+                        .all()
+                        .anyMatch(entry -> entry.has(FormerBookmark.KEY)
+                                || Position.in(entry, rule.orElseThrow().field())
+                                        .exists());
+        resumed = goesOn || (!first && bookmarks.all().anyMatch(entry -> PartitionCursor.isTraceable(plan, entry)));
+        rereading = new Rereading(plan, bookmark, resumed, context::notice);
+        if (!first && !goesOn) {
+            context.notice(new Notice(
+                    Notice.Kind.REREAD,
+                    plan.name(),
+                    0,
+                    "Its bookmark holds no value of '" + rule.orElseThrow().field()
+                            + "', so it is read from the start.",
+                    resumed || !plan.keys().isEmpty()
+                            ? ""
+                            : "Nothing tells which of its rows were sent before, so have it refreshed."));
         }
     }
 
     @Override
     public StreamDefinition definition() {
-        return stream.definition();
+        return rereading.isDue()
+                ? plan.stream().definition().rereading()
+                : plan.stream().definition();
     }
 
     @Override
@@ -62,9 +79,19 @@ final class PartitionedReading implements ResumableStream.Reading {
         return resumed;
     }
 
+    /** A read from the start that the user did not ask for retires nothing. */
+    @Override
+    public boolean isWhole() {
+        return first;
+    }
+
     @Override
     public ObjectNode bookmark() {
-        return bookmarks.toJson() instanceof ObjectNode object ? object : Json.object();
+        boolean finished = unfinished == 0 && !(hasGaps && rereading.isDue());
+        if (finished) {
+            bookmarks.remove(Rereading.PROGRESS);
+        }
+        return bookmarks.toJson() instanceof ObjectNode entry ? rereading.addTo(entry, finished) : Json.object();
     }
 
     @Override
@@ -74,58 +101,68 @@ final class PartitionedReading implements ResumableStream.Reading {
 
     @Override
     public List<ResumableStream.Part> parts() {
+        StreamDefinition own = plan.stream().definition();
+        Consumer<ObjectNode> spellingCheck = plan.hasRange() ? plan.bounds().spellingCheck() : record -> {};
         List<ResumableStream.Part> parts = new ArrayList<>();
         for (Partition partition : partitions) {
-            StreamDefinition own = definition();
+            PartitionSource source = new PartitionSource(plan, partition, spellingCheck);
             if (rule.isEmpty()) {
-                Windows.ofAll(own, plan.config(), own.end, runStart)
-                        .forEach(window -> parts.add(new WholePart(partition, window)));
+                plan.bounds()
+                        .windowsOfAll(own.end, runStart)
+                        .forEach(window -> parts.add(new WholePart(source, window)));
                 continue;
             }
-            Cursor cursor = naming(() -> new Cursor(rule.get(), bookmarks.bookmark(partition.key()), runStart));
+            PartitionCursor cursor = cursorOf(partition, rule.get());
             List<Windows.Window> windows = plan.ownCursor()
                     ? Windows.of(own, cursor.start(), rule.get().end(), runStart)
                     : List.of(new Windows.Window(own.earliest, own.end, true));
             CursorPart before = null;
             for (Windows.Window window : windows) {
-                before = new CursorPart(partition, cursor, window, before);
+                before = new CursorPart(this, source, cursor, window, before);
                 parts.add(before);
             }
         }
         return parts;
     }
 
-    private <T> T naming(Supplier<T> step) {
+    private PartitionCursor cursorOf(Partition partition, CursorRule cursorRule) {
         try {
-            return step.get();
+            return new PartitionCursor(plan, cursorRule, bookmarks.bookmark(partition.key()), rereading, runStart);
         } catch (DataException e) {
             throw new DataException("Stream '" + plan.id() + "' failed: " + e.getMessage() + ".", e);
         }
     }
 
-    /** The records of a window, without those that its neighbours send. */
-    private Stream<ObjectNode> records(Partition partition, Windows.Window window, Consumer<String> onGap) {
-        Stream<ObjectNode> records = partition.records(stream, window.start(), window.end(), onGap);
-        return definition().window.isEmpty()
-                ? records
-                : records.filter(record -> naming(() -> CursorValue.of(
-                                Cursor.fieldOf(record, definition().cursor.orElse("")))
-                        .map(window::takes)
-                        .orElse(true)));
+    CursorRule.Order order() {
+        return rule.orElseThrow().order();
+    }
+
+    Instant runStart() {
+        return runStart;
+    }
+
+    void gap(String reason) {
+        hasGaps = true;
+        gaps.accept(reason);
+    }
+
+    void update(Partition partition, ObjectNode bookmark, boolean finished) {
+        bookmarks.update(partition.key(), bookmark);
+        unfinished -= finished ? 1 : 0;
     }
 
     private final class WholePart implements ResumableStream.Part {
-        private final Partition partition;
+        private final PartitionSource source;
         private final Windows.Window window;
 
-        WholePart(Partition partition, Windows.Window window) {
-            this.partition = partition;
+        WholePart(PartitionSource source, Windows.Window window) {
+            this.source = source;
             this.window = window;
         }
 
         @Override
         public Stream<?> records() {
-            return PartitionedReading.this.records(partition, window, gaps);
+            return source.records(window, Optional.empty(), gaps, () -> {});
         }
 
         @Override
@@ -136,72 +173,6 @@ final class PartitionedReading implements ResumableStream.Reading {
         @Override
         public Runnable mark(boolean finished) {
             return () -> {};
-        }
-    }
-
-    /** A window of a partition. Its windows share a cursor, and so take their turns on it. */
-    final class CursorPart implements ResumableStream.Part, StreamRun.Follower {
-        private final Partition partition;
-        private final Cursor cursor;
-        private final Windows.Window window;
-        private final @Nullable CursorPart before;
-        private final CursorRule.Order order = rule.orElseThrow().order();
-        private boolean taken;
-        private volatile boolean skipped;
-
-        CursorPart(Partition partition, Cursor cursor, Windows.Window window, @Nullable CursorPart before) {
-            this.partition = partition;
-            this.cursor = cursor;
-            this.window = window;
-            this.before = before;
-        }
-
-        @Override
-        public Optional<ResumableStream.Part> leader() {
-            return Optional.ofNullable(before);
-        }
-
-        @Override
-        public Stream<?> records() {
-            Stream<ObjectNode> records = PartitionedReading.this.records(partition, window, reason -> {
-                skipped = true;
-                gaps.accept(reason);
-            });
-            return order == CursorRule.Order.DESCENDING
-                    ? records.takeWhile(record -> !naming(() -> cursor.isBeforeStart(record)))
-                    : records;
-        }
-
-        @Override
-        public boolean admit(ObjectNode record) {
-            if (before != null && before.skipped) {
-                throw new ExternalException(
-                        "Stream '" + plan.id()
-                                + "' passed over an error in one window and has records in a later one, so its bookmark would skip that window; run again later.");
-            }
-            taken = true;
-            return naming(() -> cursor.admit(record));
-        }
-
-        @Override
-        public boolean canMark() {
-            return order == CursorRule.Order.ASCENDING;
-        }
-
-        @Override
-        public Runnable mark(boolean finished) {
-            skipped |= before != null && before.skipped;
-            if (finished && before != null && !taken && !skipped) {
-                // Spares the next run the windows that held nothing.
-                before.window.start().ifPresent(cursor::advanceTo);
-            }
-            ObjectNode bookmark = finished && window.last() ? cursor.finish() : cursor.checkpoint();
-            return () -> bookmarks.update(partition.key(), bookmark);
-        }
-
-        @Override
-        public int weight() {
-            return cursor.weight();
         }
     }
 }

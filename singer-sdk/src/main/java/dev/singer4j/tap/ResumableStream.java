@@ -17,6 +17,11 @@ public abstract class ResumableStream extends TapStream {
         /** Whether the records follow those that the bookmark covers, rather than start over. */
         boolean resumed();
 
+        /** Whether the records are all that the stream has. Those of a resumed reading may be, with the earlier ones as repeats. */
+        default boolean isWhole() {
+            return !resumed();
+        }
+
         /** With {@code concurrency}, these are read on several threads at once. */
         List<? extends Part> parts();
 
@@ -52,6 +57,11 @@ public abstract class ResumableStream extends TapStream {
 
         /** Whether a later run could go on from the record last taken. */
         boolean canMark();
+
+        /** As {@link #canMark}, once {@link #records} has thrown. The records so far are then not lost with the run. */
+        default boolean canMarkAfterFailure() {
+            return false;
+        }
 
         /** Notes the position. The action, which runs once the records so far have been sent, puts it in the bookmark. */
         Runnable mark(boolean finished);

@@ -13,8 +13,15 @@ public final class Slice {
     private final Optional<CursorValue> start;
     private final Optional<CursorValue> end;
     private final Consumer<String> gaps;
+    private final Runnable answers;
 
-    Slice(ObjectNode partition, Optional<CursorValue> start, Optional<CursorValue> end, Consumer<String> gaps) {
+    Slice(
+            ObjectNode partition,
+            Optional<CursorValue> start,
+            Optional<CursorValue> end,
+            Consumer<String> gaps,
+            Runnable answers) {
+        this.answers = answers;
         this.partition = partition;
         this.start = start;
         this.end = end;
@@ -47,5 +54,15 @@ public final class Slice {
     /** Says that the source sent nothing because nothing has changed. The stream does not count as finished, and that is no doubt. */
     public void unchanged() {
         gaps.accept(UNCHANGED);
+    }
+
+    /**
+     * Says that the records from here on come from one more answer of the source, which shows it at one moment. An unsorted
+     * read of a single answer can have missed no edit, so the next run need not look back.
+     *
+     * @hidden
+     */
+    public void nextAnswer() {
+        answers.run();
     }
 }

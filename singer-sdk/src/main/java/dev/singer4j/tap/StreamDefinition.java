@@ -33,6 +33,7 @@ public final class StreamDefinition implements Cloneable {
     Optional<TapStream> parent = Optional.empty();
     Map<String, String> partitionFields = Map.of();
     Map<String, String> inheritedFields = Map.of();
+    Map<String, String> origins = Map.of();
     boolean snapshot;
     boolean shardsItself;
     ObjectNode hints = Json.object();
@@ -92,9 +93,12 @@ public final class StreamDefinition implements Cloneable {
         return cursor(field).with(copy -> copy.order = CursorRule.Order.DESCENDING);
     }
 
-    /** Starts each run this long before the bookmark, to catch late rows. Those that were sent before are left out. */
+    /**
+     * Starts each run this long before the bookmark, to catch late rows. Those that were sent before are left out. A number
+     * is taken for seconds, milliseconds, microseconds or nanoseconds since 1970, by its size.
+     */
     public StreamDefinition lag(Duration time) {
-        return with(copy -> copy.lookBack = Optional.of(value -> value.plus(-Math.abs(time.toSeconds()))));
+        return with(copy -> copy.lookBack = Optional.of(value -> value.plusSeconds(-Math.abs(time.toSeconds()))));
     }
 
     /** As {@link #lag(Duration)}, in the cursor's own unit: seconds for a date-time, days for a date, or else its number. */
@@ -173,6 +177,29 @@ public final class StreamDefinition implements Cloneable {
     /** Derives the schema from a Java record, whose component names become snake_case fields. */
     public StreamDefinition schema(Class<? extends Record> type) {
         return schema(FieldType.of(type).toSchema());
+    }
+
+    /**
+     * Gives each field a text that changes when its values come from elsewhere, such as from another query. Earlier rows
+     * are then read again, as after a change of type.
+     *
+     * @hidden
+     */
+    public StreamDefinition origins(Map<String, String> byField) {
+        return with(copy -> copy.origins = Map.copyOf(byField));
+    }
+
+    StreamDefinition rereading() {
+        return hint(StreamMarker.Trait.REREADS.key(), true);
+    }
+
+    boolean has(StreamMarker.Trait trait) {
+        return hints.path(trait.key()).booleanValue(false);
+    }
+
+    /** The schema, unless it was guessed from values. */
+    Optional<ObjectNode> declaredSchema() {
+        return schema.filter(json -> !has(StreamMarker.Trait.INFERRED));
     }
 
     /** Suggests a load setting, such as {@code load_method}, to singer4j's targets. The user's own setting wins. */

@@ -5,20 +5,18 @@ import dev.singer4j.catalog.Catalog;
 import dev.singer4j.catalog.CatalogEntry;
 import dev.singer4j.catalog.Selection;
 import dev.singer4j.config.Config;
-import dev.singer4j.config.Setting;
 import dev.singer4j.config.Spelling;
 import dev.singer4j.mapping.StreamMaps;
+import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.schema.FieldType;
-import dev.singer4j.schema.Kind;
 import dev.singer4j.state.CursorRule;
-import dev.singer4j.state.CursorValue;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -30,6 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param name its name in messages
  * @param resumable whether it has a bookmark
  * @param ownCursor whether the cursor is the one that the stream was written for, and so can filter and sort by
+ * @param bounds the range of its cursor
  */
 record StreamPlan(
         TapStream stream,
@@ -41,7 +40,7 @@ record StreamPlan(
         boolean resumable,
         boolean ownCursor,
         Selection selection,
-        Config config) {
+        CursorBounds bounds) {
 
     /** The selected streams, in the order to read them. Without a catalog, all are selected. */
     static List<StreamPlan> of(List<TapStream> streams, Optional<Catalog> catalog, TapContext context) {
@@ -52,9 +51,11 @@ record StreamPlan(
         }
         for (CatalogEntry entry : catalog.map(Catalog::entries).orElse(List.of())) {
             if (entry.selected() && !names.contains(entry.id())) {
-                throw new ConfigException(
-                        "The catalog selects the stream '" + entry.id() + "', which this tap does not have; "
-                                + Spelling.suggestion(entry.id(), names).orElse("run --discover again."));
+                context.cannotRead(
+                        entry.id(),
+                        new ConfigException(
+                                "The catalog selects the stream '" + entry.id() + "', which this tap does not have; "
+                                        + Spelling.suggestion(entry.id(), names).orElse("run --discover again.")));
             }
         }
         List<StreamPlan> plans = new ArrayList<>();
@@ -65,10 +66,16 @@ record StreamPlan(
                 catalog.get()
                         .find(stream.definition().name)
                         .filter(CatalogEntry::selected)
-                        .ifPresent(entry -> plans.add(asChosen(stream.chosenBy(entry), entry, context.config())));
+                        .ifPresent(entry -> {
+                            try {
+                                plans.add(asChosen(stream.chosenBy(entry), entry, context.config()));
+                            } catch (ConfigException e) {
+                                context.cannotRead(entry.id(), e);
+                            }
+                        });
             }
         }
-        if (plans.isEmpty()) {
+        if (plans.isEmpty() && context.unreadable().isEmpty()) {
             context.log().warn("No stream is selected, so there is nothing to read.");
         }
         // A stream without a cursor cannot resume, so no STATE may follow its records until the run's last one.
@@ -88,7 +95,7 @@ record StreamPlan(
                 own.cursor.isPresent() || stream instanceof ResumableStream,
                 true,
                 Selection.everything(),
-                config);
+                CursorBounds.of(stream, config, own.schema, own.cursor));
     }
 
     private static StreamPlan asChosen(TapStream stream, CatalogEntry entry, Config config) {
@@ -108,21 +115,28 @@ record StreamPlan(
             throw new ConfigException("Stream '" + own.name
                     + "' is read in windows of its own cursor, so the catalog cannot choose another.");
         }
-        List<String> keys = entry.keys().orElse(own.keys);
+        List<String> keys = entry.keys()
+                .filter(chosen -> !own.has(StreamMarker.Trait.SUGGESTED_KEYS))
+                .orElse(own.keys);
         Selection selection = entry.selection(Stream.concat(
                         keys.stream(), cursor.stream().flatMap(path -> Stream.of(path, path.replaceFirst("\\..*", ""))))
                 .toList());
+        Optional<ObjectNode> schema = entry.schema()
+                .map(listed -> own.declaredSchema()
+                        .map(declared -> CatalogSchema.upToDate(listed, declared, selection.isEverything()))
+                        .orElse(listed))
+                .or(() -> own.schema);
         return new StreamPlan(
                 stream,
                 own.name,
                 entry.name(),
-                entry.schema().or(() -> own.schema),
+                schema,
                 keys,
                 cursor,
                 method.equals("INCREMENTAL") || resumesFullTable(stream),
                 cursor.equals(own.cursor),
                 selection,
-                config);
+                CursorBounds.of(stream, config, schema, cursor));
     }
 
     private static boolean resumesFullTable(TapStream stream) {
@@ -141,26 +155,54 @@ record StreamPlan(
                 resumable,
                 ownCursor,
                 selection,
-                config);
+                bounds);
     }
 
-    /** The plan as a catalog shows it: with a first run's schema and keys, and a bookmark only if that outlasts a run. */
+    /**
+     * The plan as a catalog shows it: with a first run's schema and keys, and a bookmark only if that outlasts a run. Keys
+     * that are only suggested are left out, since those of a catalog count as the user's.
+     */
     StreamPlan resolved() {
-        if (!(stream instanceof ResumableStream own)) {
-            return this;
-        }
-        StreamPlan first = reading(own.open(MissingNode.getInstance()).definition());
+        StreamPlan first = stream instanceof ResumableStream own
+                ? reading(own.open(MissingNode.getInstance()).definition())
+                : this;
         return new StreamPlan(
                 stream,
                 id,
                 name,
                 first.schema,
-                first.keys,
+                stream.definition().has(StreamMarker.Trait.SUGGESTED_KEYS) ? List.of() : first.keys,
                 cursor,
-                resumable && !own.isFullTable(),
+                resumable && !resumesFullTable(stream),
                 ownCursor,
                 selection,
-                config);
+                bounds);
+    }
+
+    StreamPlan with(CursorBounds other) {
+        return new StreamPlan(stream, id, name, schema, keys, cursor, resumable, ownCursor, selection, other);
+    }
+
+    Config config() {
+        return bounds.config();
+    }
+
+    /** Whether the source is asked for a range of the cursor. */
+    boolean hasRange() {
+        return cursor.isPresent() || stream.definition().window.isPresent();
+    }
+
+    /** The selected fields that the source declares. There are none if their types are guessed. */
+    Map<String, FieldType> declaredFields() {
+        Map<String, FieldType> fields = new LinkedHashMap<>(stream.definition()
+                .declaredSchema()
+                .map(own -> selection.apply(FieldType.parse(own)).fields())
+                .orElse(Map.of()));
+        if (!selection.isEverything()) {
+            schema.ifPresent(listed ->
+                    fields.keySet().retainAll(FieldType.parse(listed).fields().keySet()));
+        }
+        return fields;
     }
 
     /** Whether this run starts from the bookmark, and moves it. */
@@ -169,9 +211,7 @@ record StreamPlan(
     }
 
     boolean isBackfill() {
-        return resumable
-                && cursor.isPresent()
-                && bound(TapSettings.END_DATE, stream.definition().end).isPresent();
+        return resumable && cursor.isPresent() && bounds.end().isPresent();
     }
 
     /** Whether some rows may lie outside what is read. */
@@ -182,7 +222,7 @@ record StreamPlan(
                 || own.window.isPresent()
                 || own.parent
                         .filter(parent -> !parent.definition().snapshot
-                                || new StreamMaps(config).filters(parent.definition().name)
+                                || new StreamMaps(config()).filters(parent.definition().name)
                                 || parent.definition().earliest.isPresent())
                         .isPresent()
                 || rule().filter(rule ->
@@ -199,23 +239,8 @@ record StreamPlan(
                 ordered ? own.order : CursorRule.Order.ANY,
                 !keys.isEmpty(),
                 own.lookBack.filter(lag -> ownCursor),
-                bound(TapSettings.START_DATE, own.earliest),
-                bound(TapSettings.END_DATE, own.end)));
-    }
-
-    private Optional<CursorValue> bound(Setting<CursorValue> date, Optional<CursorValue> own) {
-        return config.find(date).filter(value -> hasTimeCursor()).or(() -> own.filter(value -> ownCursor));
-    }
-
-    /** A cursor is taken for a time unless its first value or its schema shows a number. */
-    private boolean hasTimeCursor() {
-        Optional<CursorValue> first = stream.definition().earliest.filter(value -> ownCursor);
-        FieldType type = schema.map(FieldType::parse).orElse(FieldType.ANY);
-        for (String step :
-                cursor.stream().flatMap(Pattern.compile("\\.")::splitAsStream).toList()) {
-            type = type.fields().getOrDefault(step, FieldType.ANY);
-        }
-        return first.map(CursorValue::isTime)
-                .orElse(Collections.disjoint(type.kinds(), List.of(Kind.INTEGER, Kind.NUMBER, Kind.DECIMAL)));
+                bounds.earliest(),
+                bounds.end(),
+                bounds.epoch()));
     }
 }

@@ -2,6 +2,7 @@ package dev.singer4j.tap;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.singer4j.SingerException;
 import dev.singer4j.cli.Progress;
 import dev.singer4j.internal.Threads;
 import dev.singer4j.protocol.RecordData;
@@ -21,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Reads one stream's parts, several at once if asked to. A record is sent only together with a mark that covers it, so any
- * STATE is right for every part, and a part that fails leaves nothing behind.
+ * STATE is right for every part, and a part that fails leaves nothing uncovered behind.
  */
 final class StreamRun {
     /** A part that may be fetched at any time, but whose records are admitted only after those of another. */
@@ -30,6 +31,7 @@ final class StreamRun {
     }
 
     private final StreamPlan plan;
+    private final boolean incremental;
     private final ResumableStream.Reading reading;
     private final OutgoingSchema schema;
     private final Output output;
@@ -50,6 +52,7 @@ final class StreamRun {
             Output output,
             Progress.Counter sent) {
         this.plan = plan;
+        incremental = plan.incremental();
         this.reading = reading;
         this.schema = schema;
         this.output = output;
@@ -59,7 +62,7 @@ final class StreamRun {
     /** {@code last} says that no STATE has to follow a failure, so that records need not wait for their mark. */
     void run(int concurrency, boolean last) {
         List<? extends ResumableStream.Part> parts = reading.parts();
-        direct = last && (parts.size() == 1 || !plan.incremental());
+        direct = last && (parts.size() == 1 || !incremental);
         try (whole) {
             if (concurrency == 1 || parts.size() <= 1) {
                 parts.forEach(part -> read(part, Optional.empty()));
@@ -71,7 +74,7 @@ final class StreamRun {
             schema.announce();
             marked = true;
         } finally {
-            if (marked && plan.incremental()) {
+            if (marked && incremental) {
                 output.save(plan.id(), reading.bookmark());
             }
         }
@@ -115,10 +118,17 @@ final class StreamRun {
                 Stream<?> records = part.records()) {
             Consumer<ObjectNode> next =
                     turn.isPresent() ? record -> early.add(new RecordMessage(plan.name(), record)) : run::take;
-            records.sequential().forEachOrdered(value -> {
-                stopIfFailed();
-                next.accept(Partition.toObject(plan.stream(), value));
-            });
+            try {
+                records.sequential().forEachOrdered(value -> {
+                    stopIfFailed();
+                    run.taking = true;
+                    next.accept(Partition.toObject(plan.stream(), value));
+                    run.taking = false;
+                });
+            } catch (SingerException e) {
+                run.salvage();
+                throw e;
+            }
             turn.ifPresent(leader -> Threads.await(leader::get));
             stopIfFailed();
             early.drain(record -> run.take(record.record()));
@@ -141,6 +151,7 @@ final class StreamRun {
     private final class PartRun implements AutoCloseable {
         private final ResumableStream.Part part;
         private final Spool pending = new Spool();
+        private boolean taking;
         private long unmarked;
         private long lastMark = System.nanoTime();
 
@@ -156,13 +167,13 @@ final class StreamRun {
             schema.widenFor(record);
             RecordMessage message = new RecordMessage(
                     plan.name(), RecordData.of(record), OptionalLong.empty(), Optional.empty(), 0, part.repeats());
-            if (plan.incremental() && !direct) {
+            if (incremental && !direct) {
                 pending.add(message);
             } else {
                 pass(message);
             }
             unmarked++;
-            if (plan.incremental() && part.canMark()) {
+            if (incremental && part.canMark()) {
                 int weight = reading.weight() + part.weight();
                 if (output.isDue(unmarked, lastMark, weight) || (pending.isHeavy() && unmarked > weight / 2)) {
                     release(false);
@@ -181,8 +192,15 @@ final class StreamRun {
             }
         }
 
+        /** Keeps the records that came before the source failed. After a fault in a record, they may be in doubt too. */
+        void salvage() {
+            if (!taking && unmarked > 0 && part.canMarkAfterFailure()) {
+                release(false);
+            }
+        }
+
         void release(boolean finished) {
-            if (!plan.incremental()) {
+            if (!incremental) {
                 return;
             }
             Runnable mark = part.mark(finished);

@@ -3,6 +3,7 @@ package dev.singer4j.tap;
 import static dev.singer4j.protocol.StreamMarker.SHARD;
 
 import dev.singer4j.ConfigException;
+import dev.singer4j.DataException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.cli.Log;
 import dev.singer4j.cli.Progress;
@@ -70,18 +71,21 @@ final class Sync {
 
     /** {@code offered} names all the tap's streams, selected or not. */
     void run(List<StreamPlan> plans, List<String> offered) {
-        Map<String, RuntimeException> failures = new LinkedHashMap<>();
+        Map<String, RuntimeException> failures = new LinkedHashMap<>(context.unreadable());
+        if (!plans.isEmpty() || failures.size() > 1) {
+            failures.forEach(this::goOnWithout);
+        }
         boolean heldBack = false;
         for (int i = 0; i < plans.size() && !output.isUncovered(); i++) {
             StreamPlan plan = plans.get(i);
             boolean last = i == plans.size() - 1;
             try {
-                read(plan, last && !heldBack && !closingMatters);
+                readInItsSpelling(plan, last && !heldBack && !closingMatters);
                 heldBack |= !plan.incremental();
             } catch (RuntimeException e) {
                 failures.put(plan.name(), e);
-                if (!last && !output.isUncovered()) {
-                    log.warn("Going on without stream '" + plan.name() + "'. " + log.describe(e));
+                if (!last || failures.size() > 1) {
+                    goOnWithout(plan.name(), e);
                 }
             }
             // A stream without a cursor cannot resume, so no STATE may follow its records until the run's last one.
@@ -106,11 +110,32 @@ final class Sync {
             throw causes.get(0);
         }
         if (causes.size() > 1) {
-            RuntimeException last = causes.get(causes.size() - 1);
-            throw new ExternalException(
-                    "The streams " + String.join(", ", failures.keySet()) + " failed, the last with: "
-                            + log.describe(last),
-                    last);
+            // A retry would also repeat what it cannot mend, such as a refused login.
+            RuntimeException cause = causes.stream()
+                    .filter(ConfigException.class::isInstance)
+                    .findFirst()
+                    .orElse(causes.get(causes.size() - 1));
+            String message = "The streams " + String.join(", ", failures.keySet()) + " failed, one of them with: "
+                    + log.describe(cause);
+            if (cause instanceof ConfigException) {
+                throw new ConfigException(message, cause);
+            }
+            throw causes.stream().anyMatch(ExternalException.class::isInstance)
+                    ? new ExternalException(message, cause)
+                    : new DataException(message, cause);
+        }
+    }
+
+    private void goOnWithout(String stream, RuntimeException failure) {
+        log.warn("Going on without stream '" + stream + "'. " + log.describe(failure));
+    }
+
+    private void readInItsSpelling(StreamPlan plan, boolean last) {
+        CursorBounds bounds = plan.bounds();
+        try {
+            read(plan.hasRange() ? plan.with(bounds.sampled(Bookmarks.of(startState, plan.id()))) : plan, last);
+        } catch (CursorBounds.Misspelled e) {
+            read(plan.with(bounds.with(Optional.of(e.sample))), last);
         }
     }
 
@@ -140,7 +165,7 @@ final class Sync {
         }
         StreamPlan plan = resumable ? chosen.reading(definition) : chosen;
         OutgoingSchema schema = new OutgoingSchema(
-                plan, chosen.schema(), Optional.of(marker(plan, definition, reading.resumed())), output::send, log);
+                plan, chosen.schema(), Optional.of(marker(plan, definition, reading)), output::send, log);
         Progress.Counter sent = progress.counter(plan.name());
         new StreamRun(plan, reading, schema, output, sent).run(context.get(TapSettings.CONCURRENCY), last);
         if (unchanged.get() && definition.snapshot && sent.count() > 0) {
@@ -157,17 +182,17 @@ final class Sync {
         }
     }
 
-    private StreamMarker marker(StreamPlan plan, StreamDefinition definition, boolean resumed) {
+    private StreamMarker marker(StreamPlan plan, StreamDefinition definition, ResumableStream.Reading reading) {
         ObjectNode hints = context.shard().isWhole()
                 ? definition.hints
                 : definition.hints.deepCopy().put(SHARD, context.shard().toString());
         StreamMarker marker = new StreamMarker(
                 Optional.of(tap),
                 definition.snapshot
-                        && !resumed
+                        && reading.isWhole()
                         && !plan.isBounded()
                         && context.shard().isWhole(),
-                Bookmarks.fingerprint(startState, plan.id()).filter(hash -> resumed),
+                Bookmarks.fingerprint(startState, plan.id()).filter(hash -> reading.resumed()),
                 Optional.of(plan.id()).filter(id -> !id.equals(plan.name())),
                 hints);
         return plan.isBackfill() ? marker.with(StreamMarker.Trait.BACKFILL) : marker;

@@ -12,6 +12,7 @@ import dev.singer4j.mapping.StreamMaps;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.protocol.MessageWriter;
+import dev.singer4j.state.Bookmarks;
 import dev.singer4j.state.StateFile;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -73,11 +74,11 @@ public abstract class Tap extends Connector {
                 arguments.value(STATE).map(Path::of).map(StateFile::read).orElseGet(Json::object);
         MessageWriter writer = new MessageWriter(invocation.console().out());
         if (sample.isPresent()) {
-            withPlans(
-                    new TapContext(config, log, shard),
-                    catalog,
-                    writer,
-                    (plans, offered, sink) -> Sampling.send(plans, sample.get(), sink, log));
+            TapContext context = new TapContext(config, log, shard);
+            withPlans(context, catalog, state, writer, (plans, offered, sink) -> {
+                refuseUnreadable(context);
+                Sampling.send(plans, sample.get(), sink, log);
+            });
             writer.flush();
         } else {
             try (BackgroundSink sink = new BackgroundSink(writer)) {
@@ -95,7 +96,12 @@ public abstract class Tap extends Connector {
     public final Catalog discover(Config config, Predicate<String> described, Log log) {
         TapContext context = new TapContext(config, log, Shard.WHOLE);
         try {
-            return Sampling.discover(streams(context), described, context);
+            List<TapStream> streams = streams(context);
+            if (streams.isEmpty()) {
+                refuseUnreadable(context);
+            }
+            context.unreadable().values().forEach(cause -> log.warn(log.describe(cause)));
+            return Sampling.discover(streams, described, context);
         } finally {
             context.close();
         }
@@ -117,6 +123,7 @@ public abstract class Tap extends Connector {
             withPlans(
                     context,
                     catalog,
+                    state,
                     config.get(TapSettings.ACTIVATE_VERSION) ? new VersioningSink(batched, start) : batched,
                     (plans, offered, mapped) -> new Sync(name(), context, state, start, mapped).run(plans, offered));
         }
@@ -126,15 +133,18 @@ public abstract class Tap extends Connector {
         void run(List<StreamPlan> selected, List<String> offered, MessageSink sink);
     }
 
-    private void withPlans(TapContext context, Optional<Catalog> catalog, MessageSink sink, Reading action) {
+    private void withPlans(
+            TapContext context, Optional<Catalog> catalog, ObjectNode state, MessageSink sink, Reading action) {
         try {
             StreamMaps maps = new StreamMaps(context.config());
             List<TapStream> streams = streams(context);
             List<StreamPlan> plans = StreamPlan.of(streams, catalog, context);
             List<String> offered =
                     streams.stream().map(stream -> stream.definition().name).toList();
-            maps.checkStreams(Stream.concat(offered.stream(), plans.stream().map(StreamPlan::name))
-                    .toList());
+            maps.checkStreams(
+                    Stream.of(offered.stream(), plans.stream().map(StreamPlan::name), formerStreams(plans, state))
+                            .flatMap(names -> names)
+                            .toList());
             action.run(
                     plans.stream().filter(plan -> !maps.drops(plan.name())).toList(),
                     offered,
@@ -142,6 +152,19 @@ public abstract class Tap extends Connector {
         } finally {
             context.close();
         }
+    }
+
+    /** A stream map may outlive its stream, unless a new stream could be that one renamed, with its fields unmasked. */
+    private static Stream<String> formerStreams(List<StreamPlan> plans, ObjectNode state) {
+        return plans.stream().allMatch(plan -> state.path(Bookmarks.KEY).has(plan.id()))
+                ? state.path(Bookmarks.KEY).propertyNames().stream()
+                : Stream.empty();
+    }
+
+    private static void refuseUnreadable(TapContext context) {
+        context.unreadable().values().stream().findFirst().ifPresent(cause -> {
+            throw cause;
+        });
     }
 
     private static int sampleSize(String mode) {

@@ -1,5 +1,6 @@
 package dev.singer4j.tap;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.cli.Log;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
@@ -8,6 +9,7 @@ import dev.singer4j.protocol.Notices;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -21,6 +23,7 @@ public final class TapContext {
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
 
     private final Notices notices = new Notices();
+    private final Map<String, ConfigException> unreadable = new LinkedHashMap<>();
 
     TapContext(Config config, Log log, Shard shard) {
         this.shard = shard;
@@ -48,6 +51,19 @@ public final class TapContext {
      */
     public void notice(Notice notice) {
         notices.add(notice.masked(log::mask));
+    }
+
+    /**
+     * Says that a stream which the user asks for cannot be built. The others are read, and then the run fails with this.
+     *
+     * @hidden
+     */
+    public void cannotRead(String stream, ConfigException cause) {
+        unreadable.putIfAbsent(stream, cause);
+    }
+
+    Map<String, ConfigException> unreadable() {
+        return unreadable;
     }
 
     /** Logs, and hands over, the notices since the last call. */

@@ -4,6 +4,7 @@ import dev.singer4j.SingerException;
 import dev.singer4j.catalog.CatalogEntry;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -40,6 +41,15 @@ public abstract class TapStream {
      */
     protected List<?> partitions() {
         return List.of(Map.of());
+    }
+
+    /**
+     * Looks at the source before each read by the stream's own cursor. It is for a stream without partitions or windows.
+     *
+     * @hidden
+     */
+    protected Optional<Survey> survey(Survey.Resumption from) {
+        return Optional.empty();
     }
 
     /**

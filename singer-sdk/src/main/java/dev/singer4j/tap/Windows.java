@@ -2,7 +2,6 @@ package dev.singer4j.tap;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.DataException;
-import dev.singer4j.config.Config;
 import dev.singer4j.state.CursorValue;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,23 +30,20 @@ final class Windows {
             return false;
         }
 
+        /** Its start, if that has passed on any source's clock. */
+        Optional<CursorValue> pastStart(Instant now) {
+            return start.filter(value -> value.instant()
+                    .filter(time -> time.plusSeconds(SLACK_SECONDS).isBefore(now))
+                    .isPresent());
+        }
+
         private boolean isWithin(CursorValue value, long slack) {
-            return value.compareTo(start.orElseThrow().plus(-slack)) >= 0
-                    && (last || value.compareTo(end.orElseThrow().plus(slack)) < 0);
+            return value.compareTo(start.orElseThrow().plusSeconds(-slack)) >= 0
+                    && (last || value.compareTo(end.orElseThrow().plusSeconds(slack)) < 0);
         }
     }
 
     private Windows() {}
-
-    /** The windows of a read that uses no bookmark. */
-    static List<Window> ofAll(StreamDefinition definition, Config config, Optional<CursorValue> end, Instant now) {
-        return of(
-                definition,
-                definition.earliest.or(
-                        () -> config.find(TapSettings.START_DATE).filter(date -> definition.window.isPresent())),
-                end,
-                now);
-    }
 
     /** A stream without windows has one, for the whole range. */
     static List<Window> of(
@@ -55,18 +51,19 @@ final class Windows {
         if (definition.window.isEmpty()) {
             return List.of(new Window(start, end, true));
         }
-        CursorValue from = start.filter(value -> value.isTime() || end.isPresent())
+        CursorValue from = start.filter(value -> value.instant().isPresent() || end.isPresent())
                 .orElseThrow(() -> new ConfigException("Stream '" + definition.name
                         + "' is read in windows, so it needs a time to start from; set start_date."));
         List<Window> windows = new ArrayList<>();
         for (boolean last = false; !last; ) {
-            CursorValue to = from.plus(definition.window.get().toSeconds());
+            CursorValue to = from.plusSeconds(definition.window.get().toSeconds());
             if (to.compareTo(from) <= 0 || windows.size() == MAX_WINDOWS) {
                 throw new ConfigException(
                         "The windows of stream '" + definition.name + "' are too short for a cursor that starts at "
                                 + start.orElseThrow().text() + "; make them longer.");
             }
-            last = end.map(limit -> to.compareTo(limit) >= 0).orElseGet(() -> to.isAfter(now));
+            last = end.map(limit -> to.compareTo(limit) >= 0)
+                    .orElseGet(() -> to.instant().orElse(Instant.MAX).isAfter(now));
             windows.add(new Window(Optional.of(from), Optional.of(last ? end.orElse(to) : to), last));
             from = to;
         }

@@ -64,13 +64,13 @@ class PartitionsTest {
 
     @Test
     void aLagCatchesLateRowsAndDoublesNone() {
-        sync(S.cursor("at"), 80, 95, 100);
-        assertThat(sync(S.cursor("at").lag(10), 80, 95, 100, 120))
+        sync(S.sortedCursor("at"), 80, 95, 100);
+        assertThat(sync(S.sortedCursor("at").lag(10), 80, 95, 100, 120))
                 .as("a new lag reaches only as far as rows are remembered")
                 .containsExactly("120");
-        assertThat(sync(S.cursor("at").lag(10), 105, 112, 120, 120)).containsExactly("112", "120");
-        assertThat(sync(S.cursor("at").lag(50), 105, 112, 120, 120, 121)).containsExactly("121");
-        assertThat(sync(S.cursor("at").lag(50), 112, 120, 120, 121)).isEmpty();
+        assertThat(sync(S.sortedCursor("at").lag(10), 105, 112, 120, 120)).containsExactly("112", "120");
+        assertThat(sync(S.sortedCursor("at").lag(50), 105, 112, 120, 120, 121)).containsExactly("121");
+        assertThat(sync(S.sortedCursor("at").lag(50), 112, 120, 120, 121)).isEmpty();
     }
 
     @ParameterizedTest
@@ -251,9 +251,9 @@ class PartitionsTest {
         config = "{'checkpoint_rows':4}";
         Run run = run(
                 TapStream.of(S.sortedCursor("at"), slice -> failingAfter(10)), at(StreamDefinition.named("after"), -1));
-        assertThat(run.records()).hasSize(8 + 1);
+        assertThat(run.records()).hasSize(10 + 1);
         assertThat(Json.parse(state).at("/bookmarks/s/replication_key_value").asInt())
-                .isEqualTo(7);
+                .isEqualTo(9);
     }
 
     @Test

@@ -43,6 +43,8 @@ record ColumnType(FieldType field, UnaryOperator<String> selector, Reader reader
         return bytes == null ? NullNode.getInstance() : Cells.binary(bytes);
     });
 
+    private static final int MOST_DIGITS = 1000;
+
     private static final Set<Kind> QUANTITIES =
             Set.of(Kind.INTEGER, Kind.NUMBER, Kind.DATE, Kind.DATE_TIME, Kind.LOCAL_DATE_TIME);
 
@@ -68,6 +70,22 @@ record ColumnType(FieldType field, UnaryOperator<String> selector, Reader reader
 
     ColumnType selecting(UnaryOperator<String> expression) {
         return new ColumnType(field, expression, reader, comparable);
+    }
+
+    /** The type with a declared precision and scale, unless they are missing or odd. */
+    ColumnType withDigits(int precision, int scale) {
+        return precision > 0 && precision <= MOST_DIGITS && scale >= 0 && scale <= precision
+                ? new ColumnType(field.withDigits(precision, scale), selector, reader, comparable)
+                : this;
+    }
+
+    ColumnType withDigitsOf(ResultSet result, int column) throws SQLException {
+        return withDigits(
+                result.getMetaData().getPrecision(column), result.getMetaData().getScale(column));
+    }
+
+    boolean isTime() {
+        return is(Kind.DATE) || is(Kind.DATE_TIME) || is(Kind.LOCAL_DATE_TIME);
     }
 
     ColumnType ordered() {

@@ -17,9 +17,13 @@ record Condition(String sql, List<Object> parameters) {
         return join(" OR ", other);
     }
 
-    /** A row without a value must reach the check that refuses it, rather than be skipped. */
-    Condition orNull(Column column) {
-        return or(of(column.sql() + " IS NULL"));
+    static Condition isNull(Column column) {
+        return of(column.sql() + " IS NULL");
+    }
+
+    /** Also true where this one is unknown, because of a null. */
+    Condition negated() {
+        return new Condition("CASE WHEN " + sql + " THEN 1 ELSE 0 END = 0", parameters);
     }
 
     private Condition join(String operator, Condition other) {

@@ -1,10 +1,20 @@
 package dev.singer4j.tapsql;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
+import dev.singer4j.SingerException;
+import dev.singer4j.internal.SqlErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Lends out connections, one to each read, and keeps those that came back clean. Safe for use by several threads. */
 final class Database implements AutoCloseable {
@@ -13,8 +23,18 @@ final class Database implements AutoCloseable {
         T ask(Connection connection) throws SQLException;
     }
 
+    /** Most transactions end within this. */
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    private static final Duration PAUSE = Duration.ofMillis(20);
+
     private final Source source;
     private final Queue<Connection> idle = new ConcurrentLinkedQueue<>();
+
+    /** The transactions that have been waited for in vain. */
+    private final Set<String> lasting = new HashSet<>();
+
+    private volatile @Nullable ConfigException refusal;
 
     Database(Source source) {
         this.source = source;
@@ -39,6 +59,44 @@ final class Database implements AutoCloseable {
         }
     }
 
+    /**
+     * The transactions that are open now and, if {@code waits}, still are a moment later. Empty if this user cannot see them.
+     *
+     * @param known those that are not worth waiting for
+     */
+    synchronized Optional<Activity> lastingActivity(Collection<String> known, boolean waits) {
+        lasting.addAll(known);
+        long deadline = System.nanoTime() + (waits ? PATIENCE.toNanos() : 0);
+        Optional<Activity> latest = activity();
+        Set<String> open = new HashSet<>(latest.map(Activity::open).orElse(Set.of()));
+        while (latest.isPresent() && !lasting.containsAll(open) && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(PAUSE.toNanos());
+            latest = activity();
+            latest.ifPresent(now -> {
+                // One that has been prepared since is the same under another name.
+                now.open().stream()
+                        .filter(name -> name.startsWith(Activity.PREPARED))
+                        .forEach(open::add);
+                open.retainAll(now.open());
+            });
+        }
+        lasting.addAll(open);
+        return latest.map(now -> new Activity(open, now.snapshot()));
+    }
+
+    private Optional<Activity> activity() {
+        return ask("list the open transactions", connection -> {
+            try {
+                return source.activity(connection);
+            } catch (SQLException e) {
+                if (!connection.isValid((int) PATIENCE.toSeconds())) {
+                    throw e;
+                }
+                return Optional.empty();
+            }
+        });
+    }
+
     Connection borrow() {
         Connection kept = idle.poll();
         Connection connection = kept == null ? connect() : kept;
@@ -56,10 +114,20 @@ final class Database implements AutoCloseable {
     }
 
     private Connection connect() {
+        ConfigException refused = refusal;
+        if (refused != null) {
+            throw refused;
+        }
+        String action = "connect to the database that 'url', 'user' and 'password' describe";
         try {
             return source.connect();
         } catch (SQLException e) {
-            throw failure("connect to the database that 'url', 'user' and 'password' describe", e);
+            if (SqlErrors.isRefusedLogin(e)) {
+                refused = new ConfigException("Could not " + action + ": " + SqlErrors.reason(e) + ".", e);
+                refusal = refused;
+                throw refused;
+            }
+            throw failure(action, e);
         }
     }
 
@@ -79,14 +147,11 @@ final class Database implements AutoCloseable {
         }
     }
 
-    static ExternalException failure(String action, SQLException cause) {
-        String reason = String.valueOf(cause.getMessage())
-                .lines()
-                .findFirst()
-                .orElse("")
-                .replaceFirst("^(ERROR: |FATAL: |\\(conn=\\d+\\) )", "")
-                .replaceFirst("\\.$", "");
-        return new ExternalException("Could not " + action + ": " + reason + ".", cause);
+    SingerException failure(String action, SQLException cause) {
+        String message = "Could not " + action + ": " + SqlErrors.reason(cause);
+        return source.remedy(cause)
+                .<SingerException>map(remedy -> new ConfigException(message + "; " + remedy + ".", cause))
+                .orElseGet(() -> new ExternalException(message + ".", cause));
     }
 
     @Override

@@ -3,10 +3,12 @@ package dev.singer4j.tapsql;
 import dev.singer4j.catalog.CatalogEntry;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.tap.Shard;
 import dev.singer4j.tap.StreamDefinition;
+import dev.singer4j.tap.TapContext;
 import dev.singer4j.tap.TapStream;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,9 +16,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
-/** What to take from a relation, as the settings or a catalog have it. It picks the way to read. */
-record Extract(Relation relation, List<String> keys, Optional<String> cursor, Optional<Integer> lag, Shard shard) {
+/**
+ * What to take from a relation, as the settings or a catalog have it. It picks the way to read.
+ *
+ * @param named whether the settings name the keys, if only as none
+ * @param suggested the keys for a new table, where there are no others
+ */
+record Extract(
+        Relation relation,
+        List<String> keys,
+        boolean named,
+        List<String> suggested,
+        Optional<String> cursor,
+        Optional<Integer> lag,
+        TapContext context) {
     static final Setting<String> QUERY =
             Setting.text("query", "A SELECT to read, in place of the table of this name if there is one.");
     private static final Setting<String> REPLICATION_KEY = Setting.text(
@@ -38,13 +53,37 @@ record Extract(Relation relation, List<String> keys, Optional<String> cursor, Op
         relation = relation.keyedBy(keys);
     }
 
-    static Extract of(Relation relation, Optional<Config> settings, Shard shard) {
+    static Extract of(Relation relation, Optional<Config> settings, TapContext context) {
+        Optional<List<String>> keys = settings.flatMap(own -> own.find(KEYS));
         return new Extract(
-                relation,
-                settings.flatMap(own -> own.find(KEYS)).orElse(relation.primaryKey()),
-                settings.flatMap(own -> own.find(REPLICATION_KEY)),
-                settings.flatMap(own -> own.find(LAG)),
-                shard);
+                        relation,
+                        keys.orElse(relation.primaryKey()),
+                        keys.isPresent(),
+                        List.of(),
+                        settings.flatMap(own -> own.find(REPLICATION_KEY)),
+                        settings.flatMap(own -> own.find(LAG)),
+                        context)
+                .withSuggestion();
+    }
+
+    /** Without keys, each update of a row that is read by a cursor would be appended. */
+    private Extract withSuggestion() {
+        return keys.isEmpty()
+                        && !named
+                        && cursor.isPresent()
+                        && relation.primaryKey().isEmpty()
+                ? new Extract(relation, keys, named, relation.uniqueKey().orElse(List.of()), cursor, lag, context)
+                : this;
+    }
+
+    /** The keys that the stream is sent with. */
+    List<String> identity() {
+        return keys.isEmpty() ? suggested : keys;
+    }
+
+    void checkKeys() {
+        relation.source()
+                .checkKeys(relation, identity().stream().map(relation::column).toList());
     }
 
     Extract chosenBy(CatalogEntry entry) {
@@ -56,7 +95,8 @@ record Extract(Relation relation, List<String> keys, Optional<String> cursor, Op
                 Stream.concat(chosenKeys.stream(), chosenCursor.stream()).toList();
         needed.forEach(relation::column);
         Set<String> selected = entry.selection(needed).apply(type()).fields().keySet();
-        return new Extract(relation.keeping(selected), chosenKeys, chosenCursor, lag, shard);
+        return new Extract(relation.keeping(selected), chosenKeys, named, List.of(), chosenCursor, lag, context)
+                .withSuggestion();
     }
 
     TapStream stream() {
@@ -70,10 +110,17 @@ record Extract(Relation relation, List<String> keys, Optional<String> cursor, Op
     StreamDefinition definition() {
         keys.forEach(relation::column);
         StreamDefinition definition = StreamDefinition.named(relation.name())
-                .keys(keys.toArray(String[]::new))
-                .schema(type().toSchema())
+                .keys(identity().toArray(String[]::new))
+                .schema(schema())
                 .snapshot();
+        if (!suggested.isEmpty()) {
+            definition = definition.hint(StreamMarker.Trait.SUGGESTED_KEYS.key(), true);
+        }
         return share().isEmpty() ? definition : definition.shardsItself();
+    }
+
+    ObjectNode schema() {
+        return type().toSchema();
     }
 
     private FieldType type() {
@@ -84,8 +131,9 @@ record Extract(Relation relation, List<String> keys, Optional<String> cursor, Op
         return FieldType.object(fields).withNullable(false);
     }
 
-    /** This shard's rows. There is no condition where the whole stream goes to one shard. */
+    /** This shard's rows. There is no condition where the whole stream goes to one shard. Suggested keys may come and go, so they deal no rows. */
     List<Condition> share() {
+        Shard shard = context.shard();
         return keys.stream()
                 .limit(1)
                 .map(relation::column)

@@ -85,9 +85,18 @@ record KeyRange(List<JsonNode> after, Optional<JsonNode> through) {
             conditions.add(beyond);
         }
         through.map(value -> compare(source, key.get(0), "<=", value))
-                .map(condition -> after.isEmpty() ? condition.orNull(key.get(0)) : condition)
+                .map(condition -> after.isEmpty() ? condition.or(Condition.isNull(key.get(0))) : condition)
                 .ifPresent(conditions::add);
         return conditions;
+    }
+
+    /** The conditions for the rows that are in none of these ranges. */
+    static List<Condition> outside(List<KeyRange> ranges, Source source, List<Column> key) {
+        return ranges.stream()
+                .map(range -> range.conditions(source, key).stream()
+                        .reduce(Condition.of("1 = 1"), Condition::and)
+                        .negated())
+                .toList();
     }
 
     private static Condition compare(Source source, Column column, String operator, JsonNode value) {

@@ -1,7 +1,7 @@
 package dev.singer4j.tapsql;
 
-import static java.util.stream.Collectors.joining;
-
+import java.util.HashSet;
+import java.util.UUID;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.sql.Encodings;
 import dev.singer4j.sql.Jdbc;
@@ -9,11 +9,14 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
@@ -22,6 +25,8 @@ import tools.jackson.databind.node.StringNode;
 final class MariaDbSource implements Source {
     private static final String COLUMNS =
             "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ?";
+
+    private static final int LISTING_TRIES = 5;
 
     private final Address address;
 
@@ -57,6 +62,7 @@ final class MariaDbSource implements Source {
         Jdbc.execute(connection, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
     }
 
+    /** A table is also listed for a user who may only write to it. */
     @Override
     public List<Table> tables(Connection connection) throws SQLException {
         return Table.list(connection, """
@@ -64,6 +70,9 @@ final class MariaDbSource implements Source {
                 WHERE table_type <> 'SEQUENCE' AND CASE WHEN database() IS NULL
                   THEN table_schema NOT IN ('information_schema', 'mysql', 'performance_schema', 'sys')
                   ELSE CAST(table_schema AS BINARY) = CAST(database() AS BINARY) END
+                  AND (table_schema, table_name) NOT IN (SELECT table_schema, table_name FROM information_schema.columns
+                    WHERE table_schema = coalesce(database(), table_schema)
+                    GROUP BY 1, 2 HAVING max(find_in_set('select', privileges)) = 0)
                 ORDER BY 1, 2""");
     }
 
@@ -74,12 +83,57 @@ final class MariaDbSource implements Source {
                 WHERE table_schema = ? AND table_name = ? AND index_name = 'PRIMARY' ORDER BY seq_in_index""", table.schema(), table.name());
     }
 
-    /** A star would leave out the invisible ones. */
     @Override
-    public String allColumns(Connection connection, Table table) throws SQLException {
-        List<String> names =
-                Jdbc.texts(connection, COLUMNS + " ORDER BY ordinal_position", table.schema(), table.name());
-        return names.isEmpty() ? "*" : names.stream().map(this::quote).collect(joining(", "));
+    public List<List<String>> uniqueKeys(Connection connection, Table table) throws SQLException {
+        return Table.uniqueKeys(connection, """
+                SELECT index_name, column_name, column_name IS NOT NULL AND nullable <> 'YES' FROM information_schema.statistics
+                WHERE table_schema = ? AND table_name = ? AND non_unique = 0 ORDER BY index_name, seq_in_index""", table.schema(), table.name());
+    }
+
+    /** A star would also leave out the invisible ones. */
+    @Override
+    public List<String> readableColumns(Connection connection, Table table) throws SQLException {
+        return Jdbc.texts(
+                connection,
+                COLUMNS + " AND find_in_set('select', privileges) ORDER BY ordinal_position",
+                table.schema(),
+                table.name());
+    }
+
+    @Override
+    public Optional<String> viewDefinition(Connection connection, Table table) throws SQLException {
+        return Jdbc.texts(
+                        connection,
+                        "SELECT view_definition FROM information_schema.views WHERE table_schema = ? AND table_name = ?",
+                        table.schema(),
+                        table.name())
+                .stream()
+                .findFirst();
+    }
+
+    /**
+     * It takes the PROCESS privilege. The server renews the list only if nobody has asked for it for 0.1 seconds, so it
+     * counts only if it shows this very statement.
+     */
+    @Override
+    public Optional<Activity> activity(Connection connection) throws SQLException {
+        Jdbc.execute(connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
+        for (int i = 0; i < LISTING_TRIES; i++) {
+            String mark = UUID.randomUUID().toString();
+            Set<String> open = new HashSet<>(Jdbc.texts(connection, """
+                    SELECT if(locate('%1$s', trx_query), '%1$s', concat(trx_mysql_thread_id, ':', trx_started))
+                    FROM information_schema.innodb_trx WHERE trx_is_read_only = 0 OR locate('%1$s', trx_query)""".formatted(mark)));
+            if (open.remove(mark)) {
+                return Optional.of(new Activity(open, ""));
+            }
+            Jdbc.execute(connection, "DO sleep(0.11 + rand() / 10)");
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public Condition valueless(Column column) {
+        return Source.nullOrBeforeYearOne(column);
     }
 
     @Override
@@ -100,7 +154,7 @@ final class MariaDbSource implements Source {
             case "BIGINT" -> name.endsWith("UNSIGNED") ? ColumnType.BIG_INTEGER : ColumnType.LONG;
             case "YEAR", "BIT" ->
                 ColumnType.parsed(Kind.INTEGER, Cells::integer).selecting(sql -> "CAST(" + sql + " AS UNSIGNED)");
-            case "DECIMAL" -> ColumnType.DECIMAL;
+            case "DECIMAL" -> ColumnType.DECIMAL.withDigitsOf(result, column);
             case "DOUBLE" -> ColumnType.DOUBLE;
             // The server prints only six digits of a FLOAT, but all those of a DOUBLE.
             case "FLOAT" ->

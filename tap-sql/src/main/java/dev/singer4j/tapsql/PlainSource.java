@@ -114,7 +114,9 @@ final class PlainSource implements Source {
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> ColumnType.LONG;
             case Types.BIGINT -> ColumnType.BIG_INTEGER;
             case Types.NUMERIC, Types.DECIMAL ->
-                object(Kind.NUMBER, BigDecimal.class, DecimalNode::valueOf).ordered();
+                object(Kind.NUMBER, BigDecimal.class, DecimalNode::valueOf)
+                        .ordered()
+                        .withDigitsOf(result, column);
             case Types.REAL, Types.FLOAT, Types.DOUBLE -> ColumnType.of(Kind.NUMBER, PlainSource::floating);
             case Types.BOOLEAN, Types.BIT -> ColumnType.of(Kind.BOOLEAN, PlainSource::flag);
             case Types.DATE ->

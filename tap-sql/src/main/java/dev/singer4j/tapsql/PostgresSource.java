@@ -1,11 +1,13 @@
 package dev.singer4j.tapsql;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.singer4j.internal.Libpq;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.sql.Jdbc;
+import java.net.URLDecoder;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,10 +15,17 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.logging.Level;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.postgresql.Driver;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.StringNode;
@@ -34,67 +43,136 @@ final class PostgresSource implements Source {
         }
     }
 
-    private final Address address;
+    private static final Pattern SERVER = Pattern.compile("(?s)(?://([^/?]*))?([^?]*)\\??(.*)");
 
-    PostgresSource(Address address) {
+    /** The driver looks for these options only in the URL. */
+    private static final Pattern PLACE_OPTION = Pattern.compile("(?i)(pg)?(host|port|dbname)|service");
+
+    /** Any 64-bit number of cents fits. */
+    private static final int MONEY_DIGITS = 19;
+
+    private final Address address;
+    private final boolean acceptsRowSecurity;
+
+    PostgresSource(Address address, boolean acceptsRowSecurity) {
         this.address = address;
+        this.acceptsRowSecurity = acceptsRowSecurity;
     }
 
     @Override
     public Connection connect() throws SQLException {
         Properties options = address.login();
-        options.setProperty("ApplicationName", "singer4j");
-        options.setProperty("tcpKeepAlive", "true");
         options.setProperty("prepareThreshold", "0");
-        // The details of an error quote the row, which does not belong in a log.
-        options.setProperty("logServerErrorDetail", "false");
+        Matcher server = SERVER.matcher(address.server());
+        StringJoiner place = new StringJoiner("&", "?", "").setEmptyValue("");
+        for (String pair : server.replaceFirst("$3").split("&", -1)) {
+            String[] parts = pair.split("=", 2);
+            if (PLACE_OPTION.matcher(parts[0]).matches()) {
+                place.add(pair);
+            } else if (!pair.isEmpty()) {
+                options.setProperty(parts[0], parts.length == 2 ? decode(parts[1]) : "");
+            }
+        }
         // The driver would print a URL that it cannot parse, with the password.
         Driver driver = new Driver();
         driver.getParentLogger().setLevel(Level.OFF);
-        Connection connection = driver.connect(
-                "jdbc:postgresql:" + address.server().replaceFirst("^(//[^/?]+)(\\?|$)", "$1/$2"), options);
-        requireNonNull(connection).setAutoCommit(false);
+        String database = server.replaceFirst("$2");
+        Connection connection = Libpq.connect(
+                driver, server.replaceFirst("$1"), (database.isEmpty() ? "/" : database) + place, options);
+        connection.setAutoCommit(false);
         return connection;
     }
 
-    /** The settings end with the transaction, so that none stays behind in a connection pooler. */
+    private static String decode(String value) throws SQLException {
+        try {
+            return URLDecoder.decode(value, UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw new SQLException("an option has a stray '%'");
+        }
+    }
+
+    /**
+     * The settings end with the transaction, so that none stays behind in a connection pooler. With row security off, a
+     * statement that a policy would filter fails instead.
+     */
     @Override
     public void begin(Connection connection) throws SQLException {
         Jdbc.execute(connection, """
                 SET TRANSACTION READ ONLY; SET LOCAL TimeZone = 'UTC'; SET LOCAL extra_float_digits = 3;
                 SET LOCAL IntervalStyle = 'iso_8601'; SET LOCAL bytea_output = 'hex';
-                SET LOCAL idle_in_transaction_session_timeout = 0;
-                SELECT set_config('transaction_timeout', '0', true) WHERE current_setting('transaction_timeout', true) <> '0'""");
+                SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL row_security = %s;
+                SELECT set_config('transaction_timeout', '0', true) WHERE current_setting('transaction_timeout', true) <> '0'""".formatted(acceptsRowSecurity ? "on" : "off"));
     }
 
-    /** A partition's rows come with its parent's, and an extension's tables are not the user's. */
+    @Override
+    public Optional<String> remedy(SQLException failure) {
+        ServerErrorMessage error = failure instanceof PSQLException own ? own.getServerErrorMessage() : null;
+        return error != null && "check_enable_rls".equals(error.getRoutine())
+                ? Optional.of("give the role BYPASSRLS, or set accept_row_security to load only the rows that it sees")
+                : Optional.empty();
+    }
+
     @Override
     public List<Table> tables(Connection connection) throws SQLException {
-        return Table.list(connection, """
-                SELECT n.nspname, c.relname, n.nspname = current_schema()
-                FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
-                  AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
-                  AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')
-                  AND NOT EXISTS (SELECT FROM pg_depend d
-                                  WHERE d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.deptype = 'e')
-                ORDER BY 1, 2""");
+        return PostgresCatalog.tables(connection);
     }
 
-    /** A key does not hold across the tables that inherit from its own, whose rows are read with it. */
+    @Override
+    public List<String> readableColumns(Connection connection, Table table) throws SQLException {
+        return PostgresCatalog.readableColumns(connection, table.sql(this));
+    }
+
     @Override
     public List<String> primaryKey(Connection connection, Table table) throws SQLException {
-        return Jdbc.texts(connection, """
-                SELECT a.attname FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid
-                JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = ANY (k.conkey)
-                WHERE k.contype = 'p' AND c.oid = ?::regclass
-                  AND (c.relkind = 'p' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid))
-                ORDER BY array_position(k.conkey, a.attnum)""", table.sql(this));
+        return PostgresCatalog.primaryKey(connection, table.sql(this));
+    }
+
+    @Override
+    public List<List<String>> uniqueKeys(Connection connection, Table table) throws SQLException {
+        return PostgresCatalog.uniqueKeys(connection, table.sql(this));
+    }
+
+    @Override
+    public Optional<String> viewDefinition(Connection connection, Table table) throws SQLException {
+        return PostgresCatalog.viewDefinition(connection, table.sql(this));
+    }
+
+    @Override
+    public Map<String, String> columnOrigins(Connection connection, Table table) throws SQLException {
+        return PostgresCatalog.columnOrigins(connection, table.sql(this));
+    }
+
+    @Override
+    public String storage(Connection connection, Table table) throws SQLException {
+        return PostgresCatalog.storage(connection, table.sql(this));
+    }
+
+    @Override
+    public Optional<Activity> activity(Connection connection) throws SQLException {
+        return PostgresCatalog.activity(connection);
+    }
+
+    @Override
+    public Optional<Condition> committedSince(
+            Connection connection, Table table, String alias, String snapshot, boolean exact) throws SQLException {
+        return PostgresCatalog.committedSince(connection, table.sql(this), alias, snapshot, exact);
+    }
+
+    @Override
+    public Condition valueless(Column column) {
+        return Source.nullOrBeforeYearOne(column);
     }
 
     @Override
     public ColumnType type(ResultSet result, int column) throws SQLException {
         String name = result.getMetaData().getColumnTypeName(column);
+        if (name.equals("numeric")) {
+            return ColumnType.DECIMAL.withDigitsOf(result, column);
+        }
+        if (name.equals("money")) {
+            List<String> scale = Jdbc.texts(result.getStatement().getConnection(), "SELECT scale(0::money::numeric)");
+            return element(name).type().withDigits(MONEY_DIGITS, Integer.parseInt(scale.get(0)));
+        }
         if (result.getMetaData().getColumnType(column) != Types.ARRAY) {
             return element(name).type();
         }

@@ -1,6 +1,7 @@
 package dev.singer4j.tapsql;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.config.Spelling;
@@ -24,18 +25,28 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param name the name of its stream
  * @param from what to select from, with its alias
+ * @param table empty for a query
  * @param pageable whether a read in the order of the primary key can go on from a key
  */
 record Relation(
-        Database database, String name, String from, List<Column> columns, List<String> primaryKey, boolean pageable) {
+        Database database,
+        String name,
+        String from,
+        Optional<Table> table,
+        List<Column> columns,
+        List<String> primaryKey,
+        boolean pageable) {
     private static final String ALIAS = "t";
 
     static Relation of(Database database, Table table) {
         Source source = database.source();
         String from = table.sql(source) + " " + ALIAS;
         return database.ask("read the table '" + table.stream() + "', which 'tables' can leave out", connection -> {
-            List<Column> columns =
-                    describe(source, connection, table.stream(), source.allColumns(connection, table), from);
+            List<String> readable = source.readableColumns(connection, table);
+            String list = readable.isEmpty()
+                    ? "*"
+                    : readable.stream().map(source::quote).collect(joining(", "));
+            List<Column> columns = describe(source, connection, table.stream(), list, from);
             List<String> key = source.primaryKey(connection, table);
             List<Column> keyColumns = columns.stream()
                     .filter(column -> key.contains(column.name()))
@@ -44,7 +55,8 @@ record Relation(
             boolean pageable = keyed
                     && keyColumns.stream().allMatch(column -> column.type().comparable())
                     && Collections.disjoint(key, source.oddlySorted(connection, table));
-            return new Relation(database, table.stream(), from, columns, keyed ? key : List.of(), pageable);
+            return new Relation(
+                    database, table.stream(), from, Optional.of(table), columns, keyed ? key : List.of(), pageable);
         });
     }
 
@@ -56,7 +68,13 @@ record Relation(
                 refuseParameters(connection, name, from);
             }
             return new Relation(
-                    database, name, from, describe(database.source(), connection, name, "*", from), List.of(), false);
+                    database,
+                    name,
+                    from,
+                    Optional.empty(),
+                    describe(database.source(), connection, name, "*", from),
+                    List.of(),
+                    false);
         });
     }
 
@@ -103,6 +121,57 @@ record Relation(
                 });
     }
 
+    /** Some work on the table, for which a query has no answer. */
+    private interface TableQuestion<T> {
+        T ask(Connection connection, Table table) throws SQLException;
+    }
+
+    private <T> T ask(T forQuery, TableQuestion<T> question) {
+        return table.map(own ->
+                        database.ask("describe the table '" + name + "'", connection -> question.ask(connection, own)))
+                .orElse(forQuery);
+    }
+
+    /** Columns that identify its rows without being its primary key, and that read the same as keys. */
+    Optional<List<String>> uniqueKey() {
+        List<String> usable = columns.stream()
+                .filter(column -> source().asKey(column.type()).equals(column.type()))
+                .map(Column::name)
+                .toList();
+        return ask(List.<List<String>>of(), source()::uniqueKeys).stream()
+                .filter(usable::containsAll)
+                .findFirst();
+    }
+
+    /** The text of a query or view. */
+    private Optional<String> definition() {
+        return ask(Optional.of(from), source()::viewDefinition).map(text -> text.replaceAll("\\s+", " "));
+    }
+
+    /** Whether it is a query or a view. */
+    boolean isDerived() {
+        return definition().isPresent();
+    }
+
+    /** For each column, a text that changes when its values come from elsewhere. */
+    Map<String, String> origins() {
+        return definition()
+                .map(text -> columns.stream().collect(toMap(Column::name, column -> text)))
+                .orElseGet(() -> ask(Map.of(), source()::columnOrigins));
+    }
+
+    /** As {@link Source#storage}. */
+    String storage() {
+        return ask("", source()::storage);
+    }
+
+    /** As {@link Source#committedSince}. */
+    Optional<Condition> committedSince(String snapshot, boolean exact) {
+        return ask(
+                Optional.empty(),
+                (connection, own) -> source().committedSince(connection, own, ALIAS, snapshot, exact));
+    }
+
     /** This relation, with some columns read as keys. */
     Relation keyedBy(List<String> keys) {
         List<Column> typed = columns.stream()
@@ -110,7 +179,7 @@ record Relation(
                         ? new Column(column.name(), column.sql(), source().asKey(column.type()))
                         : column)
                 .toList();
-        return new Relation(database, name, from, typed, primaryKey, pageable);
+        return new Relation(database, name, from, table, typed, primaryKey, pageable);
     }
 
     /** This relation without the other columns, which are then not even fetched. */
@@ -118,7 +187,7 @@ record Relation(
         List<Column> kept = columns.stream()
                 .filter(column -> names.contains(column.name()) || primaryKey.contains(column.name()))
                 .toList();
-        return new Relation(database, name, from, kept.isEmpty() ? columns : kept, primaryKey, pageable);
+        return new Relation(database, name, from, table, kept.isEmpty() ? columns : kept, primaryKey, pageable);
     }
 
     /** The rows of one statement, and so of one moment. The stream must be closed. */
@@ -132,6 +201,14 @@ record Relation(
     Optional<JsonNode> first(Column column, Condition condition, String ending) {
         try (Stream<JsonNode[]> rows = rows(List.of(column), List.of(condition), ending)) {
             return rows.toList().stream().findFirst().map(row -> row[0]);
+        }
+    }
+
+    /** The {@code min} or {@code max} of a column among some rows. */
+    JsonNode aggregate(String function, Column column, List<Condition> conditions) {
+        Column result = new Column(column.name(), function + "(" + column.sql() + ")", column.type());
+        try (Stream<JsonNode[]> rows = rows(List.of(result), conditions, "")) {
+            return rows.toList().get(0)[0];
         }
     }
 

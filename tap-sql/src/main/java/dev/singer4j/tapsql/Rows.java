@@ -65,7 +65,7 @@ final class Rows implements AutoCloseable {
                     .onClose(rows::close);
         } catch (SQLException e) {
             database.giveBack(connection, false);
-            throw Database.failure(action, e);
+            throw database.failure(action, e);
         }
     }
 
@@ -76,7 +76,7 @@ final class Rows implements AutoCloseable {
                 try {
                     return fetch();
                 } catch (SQLException e) {
-                    throw Database.failure(action, e);
+                    throw database.failure(action, e);
                 }
             }));
         }

@@ -3,8 +3,8 @@ package dev.singer4j.tapsql;
 import dev.singer4j.catalog.CatalogEntry;
 import dev.singer4j.tap.Slice;
 import dev.singer4j.tap.StreamDefinition;
+import dev.singer4j.tap.Survey;
 import dev.singer4j.tap.TapStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 /** Reads a relation in one statement: whole, or from its bookmark on. */
 final class ScanStream extends TapStream {
     private final Extract extract;
-    private final Optional<CursorOrder> order;
+    private final Optional<CursorScan> scan;
 
-    private ScanStream(StreamDefinition definition, Extract extract, Optional<CursorOrder> order) {
+    private ScanStream(StreamDefinition definition, Extract extract, Optional<CursorScan> scan) {
         super(definition);
         this.extract = extract;
-        this.order = order;
+        this.scan = scan;
     }
 
     static ScanStream of(Extract extract) {
@@ -27,10 +27,13 @@ final class ScanStream extends TapStream {
         Relation relation = extract.relation();
         Column cursor = relation.column(extract.cursor().get());
         Optional<CursorOrder> order = relation.source().cursorOrder(relation, cursor);
-        StreamDefinition definition = order.isPresent()
-                ? extract.definition().sortedCursor(cursor.name())
-                : extract.definition().cursor(cursor.name());
-        return new ScanStream(extract.lag().map(units -> definition.lag(units)).orElse(definition), extract, order);
+        StreamDefinition plain = extract.definition().origins(relation.origins());
+        StreamDefinition definition =
+                order.isPresent() ? plain.sortedCursor(cursor.name()) : plain.cursor(cursor.name());
+        return new ScanStream(
+                extract.lag().map(units -> definition.lag(units)).orElse(definition),
+                extract,
+                Optional.of(new CursorScan(extract, cursor, order)));
     }
 
     @Override
@@ -39,13 +42,15 @@ final class ScanStream extends TapStream {
     }
 
     @Override
+    protected Optional<Survey> survey(Survey.Resumption from) {
+        return scan.map(own -> new CursorSurvey(own, from));
+    }
+
+    @Override
     protected Stream<?> records(Slice slice) {
-        List<Condition> conditions = new ArrayList<>(extract.share());
-        order.map(CursorOrder::bound).ifPresent(bound -> {
-            slice.start().flatMap(start -> bound.at(start, true)).ifPresent(conditions::add);
-            slice.end().flatMap(end -> bound.at(end, false)).ifPresent(conditions::add);
-        });
-        return extract.relation()
-                .records(conditions, order.map(CursorOrder::expression).stream().toList());
+        extract.checkKeys();
+        return scan.isPresent()
+                ? scan.get().records(slice, Optional.empty())
+                : extract.relation().records(extract.share(), List.of());
     }
 }

@@ -6,6 +6,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -16,10 +17,10 @@ interface Source {
         JsonNode[] read() throws SQLException;
     }
 
-    static Source at(Address address) {
+    static Source at(Address address, boolean acceptsRowSecurity) {
         return switch (address.scheme()) {
             case "sqlite" -> new SqliteSource(address);
-            case "postgresql", "postgres" -> new PostgresSource(address);
+            case "postgresql", "postgres" -> new PostgresSource(address, acceptsRowSecurity);
             case "mariadb", "mysql" -> new MariaDbSource(address);
             default -> new PlainSource(address);
         };
@@ -41,9 +42,61 @@ interface Source {
 
     List<String> primaryKey(Connection connection, Table table) throws SQLException;
 
-    /** A select list of all the table's columns. */
-    default String allColumns(Connection connection, Table table) throws SQLException {
-        return "*";
+    /** The sets of columns that are unique and never null, the best first. */
+    default List<List<String>> uniqueKeys(Connection connection, Table table) throws SQLException {
+        return List.of();
+    }
+
+    /** The columns that this user may read. Empty where a star selects just those. */
+    default List<String> readableColumns(Connection connection, Table table) throws SQLException {
+        return List.of();
+    }
+
+    /** The query of a view, as far as this user may see it. Empty for a table. */
+    default Optional<String> viewDefinition(Connection connection, Table table) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** For a table's columns, a text that changes when one is replaced by another of its name. */
+    default Map<String, String> columnOrigins(Connection connection, Table table) throws SQLException {
+        return Map.of();
+    }
+
+    /** A text that changes when a table's rows are stored anew, or "" if there is none. */
+    default String storage(Connection connection, Table table) throws SQLException {
+        return "";
+    }
+
+    /** Whether transactions write one after another, so that none commits a row below those of another. */
+    default boolean hasOneWriter() {
+        return false;
+    }
+
+    /** Whether a new row may get the id of a deleted one. */
+    default boolean reusesIds() {
+        return false;
+    }
+
+    /** Empty if this user cannot see the transactions of others. It may throw for that too. */
+    default Optional<Activity> activity(Connection connection) throws SQLException {
+        return Optional.empty();
+    }
+
+    /**
+     * A condition for the rows that were committed after a moment. If {@code exact} it lets no other row through, and
+     * otherwise it leaves none of them out.
+     */
+    default Optional<Condition> committedSince(
+            Connection connection, Table table, String alias, String snapshot, boolean exact) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** Fails if two rows would be sent with the same key, although the database tells them apart. */
+    default void checkKeys(Relation relation, List<Column> keys) {}
+
+    /** What to do about a failure that no retry will mend, as the end of a sentence. */
+    default Optional<String> remedy(SQLException failure) {
+        return Optional.empty();
     }
 
     /** The columns that sort in one order and compare in another, although their types in a result do not show it. */
@@ -90,7 +143,21 @@ interface Source {
 
     /** How to sort and filter by a replication key, if the database can do so as the SDK does. */
     default Optional<CursorOrder> cursorOrder(Relation relation, Column column) {
-        return column.type().isQuantity() ? Optional.of(CursorOrder.natural(this, column)) : Optional.empty();
+        return column.type().isQuantity()
+                ? Optional.of(
+                        CursorOrder.natural(column, valueless(column), value -> parameter(column.type(), value.json())))
+                : Optional.empty();
+    }
+
+    /** A condition for the rows that have no place in a replication key's order, and that a lower bound would hide. */
+    default Condition valueless(Column column) {
+        return Condition.isNull(column);
+    }
+
+    /** As {@link #valueless}, for a database whose times start before the year 1. */
+    static Condition nullOrBeforeYearOne(Column column) {
+        Condition none = Condition.isNull(column);
+        return column.type().isTime() ? none.or(Condition.of(column.sql() + " < '0001-01-01'")) : none;
     }
 
     /** Whether it knows {@code LIMIT} and {@code %}, by which a table is cut into ranges and shards. */

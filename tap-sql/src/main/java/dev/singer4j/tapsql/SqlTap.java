@@ -4,8 +4,6 @@ import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
-import dev.singer4j.tap.Shard;
-import dev.singer4j.tap.StreamDefinition;
 import dev.singer4j.tap.Tap;
 import dev.singer4j.tap.TapContext;
 import dev.singer4j.tap.TapStream;
@@ -28,6 +26,10 @@ public final class SqlTap extends Tap {
             .secret();
     private static final Setting<List<String>> TABLES =
             Setting.names("tables", "The tables and views to read, as names or globs. All by default.");
+    private static final Setting<Boolean> ACCEPT_ROW_SECURITY = Setting.flag(
+                    "accept_row_security",
+                    "In PostgreSQL, read the rows that row-level security lets this user see. A row that it hides counts as deleted.")
+            .withDefault(false);
     private static final Setting<Map<String, Config>> STREAMS = Setting.mapOf(
             "streams",
             "Settings for one stream, by its name.",
@@ -37,7 +39,7 @@ public final class SqlTap extends Tap {
         super(
                 "tap-sql",
                 "Reads SQLite, PostgreSQL, MariaDB, MySQL and other JDBC databases.",
-                List.of(URL, USER, PASSWORD, TABLES, STREAMS));
+                List.of(URL, USER, PASSWORD, TABLES, ACCEPT_ROW_SECURITY, STREAMS));
     }
 
     public static void main(String[] args) {
@@ -49,7 +51,7 @@ public final class SqlTap extends Tap {
         Config config = context.config();
         Address address = new Address(config.get(URL), config.find(USER), config.find(PASSWORD));
         address.passwords().forEach(context.log()::hide);
-        Database database = new Database(Source.at(address));
+        Database database = new Database(Source.at(address, config.get(ACCEPT_ROW_SECURITY)));
         context.onClose(database::close);
 
         Map<String, Config> settings = config.find(STREAMS).orElse(Map.of());
@@ -57,13 +59,15 @@ public final class SqlTap extends Tap {
         settings.forEach((name, own) -> own.find(Extract.QUERY).ifPresent(query -> queries.put(name, query)));
         List<Table> all = database.ask("list the tables", database.source()::tables);
         List<Table> tables = config.find(TABLES)
-                .map(patterns -> Table.matching(all, patterns))
+                .map(patterns -> Table.matching(all, patterns, context::cannotRead))
                 .orElse(all);
         for (String name : settings.keySet()) {
             if (!queries.containsKey(name)
                     && all.stream().noneMatch(table -> table.stream().equals(name))) {
-                throw new ConfigException("Setting 'streams." + name + "' has no 'query' and names no table; "
-                        + Table.suggest(name, all));
+                context.cannotRead(
+                        name,
+                        new ConfigException("Setting 'streams." + name + "' has no 'query' and names no table; "
+                                + Table.suggest(name, all)));
             }
         }
 
@@ -77,21 +81,16 @@ public final class SqlTap extends Tap {
         queries.forEach((name, query) -> relations.put(name, () -> Relation.of(database, name, query)));
         return relations.entrySet().stream()
                 .map(entry -> stream(
-                        entry.getKey(),
-                        entry.getValue(),
-                        Optional.ofNullable(settings.get(entry.getKey())),
-                        context.shard()))
+                        entry.getKey(), entry.getValue(), Optional.ofNullable(settings.get(entry.getKey())), context))
                 .toList();
     }
 
-    /** One that cannot be described, such as a broken view, fails only when it is read, so that the others go on. */
-    private static TapStream stream(String name, Supplier<Relation> relation, Optional<Config> settings, Shard shard) {
+    private static TapStream stream(
+            String name, Supplier<Relation> relation, Optional<Config> settings, TapContext context) {
         try {
-            return Extract.of(relation.get(), settings, shard).stream();
-        } catch (ExternalException e) {
-            return TapStream.of(StreamDefinition.named(name), slice -> {
-                throw e;
-            });
+            return Extract.of(relation.get(), settings, context).stream();
+        } catch (ExternalException | ConfigException e) {
+            return new UnreadableStream(name, e);
         }
     }
 }

@@ -26,6 +26,7 @@ final class SqliteRow implements Source.RowReader {
     private final List<Column> columns;
     private final Kind[] declared;
     private final Charset charset;
+    private long rows;
 
     SqliteRow(CoreStatement statement, List<Column> columns) throws SQLException {
         this.statement = statement;
@@ -44,11 +45,12 @@ final class SqliteRow implements Source.RowReader {
 
     private JsonNode[] read(DB db, long pointer) throws SQLException {
         JsonNode[] row = new JsonNode[declared.length];
+        rows++;
         for (int i = 0; i < row.length; i++) {
             row[i] = switch (db.column_type(pointer, i)) {
                 case Codes.SQLITE_INTEGER -> integer(db.column_long(pointer, i), i);
                 case Codes.SQLITE_FLOAT -> DoubleNode.valueOf(db.column_double(pointer, i));
-                case Codes.SQLITE_TEXT -> text(db.column_blob(pointer, i), i);
+                case Codes.SQLITE_TEXT -> text(db.column_blob(pointer, i), row, i);
                 case Codes.SQLITE_BLOB -> Cells.binary(db.column_blob(pointer, i));
                 default -> NullNode.getInstance();
             };
@@ -62,13 +64,21 @@ final class SqliteRow implements Source.RowReader {
                 : LongNode.valueOf(value);
     }
 
-    private JsonNode text(byte[] bytes, int column) throws SQLException {
+    private JsonNode text(byte[] bytes, JsonNode[] row, int column) throws SQLException {
         String text = new String(bytes, charset);
         if (text.indexOf('\uFFFD') >= 0 && !Arrays.equals(text.getBytes(charset), bytes)) {
-            throw new SQLException("the column '" + columns.get(column).name() + "' holds text that is not valid "
-                    + charset + "; repair it, or read it as a BLOB in a 'query'");
+            throw new SQLException("in " + rowName(row) + ", the column '"
+                    + columns.get(column).name() + "' holds text that is not valid " + charset
+                    + "; repair it, or read it as a BLOB in a 'query'");
         }
         return StringNode.valueOf(declared[column] == Kind.DATE_TIME ? instant(text) : text);
+    }
+
+    /** A whole number in the first column is mostly the id, and no secret. */
+    private String rowName(JsonNode[] row) {
+        return row[0] instanceof LongNode id
+                ? "the row with " + columns.get(0).name() + " " + id
+                : "row " + rows + " of this read";
     }
 
     /** A time without an offset is UTC, as it is to SQLite's own functions. */

@@ -1,6 +1,7 @@
 package dev.singer4j.tapsql;
 
 import dev.singer4j.ConfigException;
+import dev.singer4j.ExternalException;
 import dev.singer4j.internal.Home;
 import dev.singer4j.internal.SqliteLibrary;
 import dev.singer4j.protocol.Json;
@@ -9,9 +10,11 @@ import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Temporals;
 import dev.singer4j.sql.Jdbc;
 import dev.singer4j.state.CursorValue;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,6 +23,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.core.CoreStatement;
@@ -31,6 +36,9 @@ import tools.jackson.databind.node.StringNode;
 final class SqliteSource implements Source {
     private static final int BUSY_MILLIS = 30_000;
     private static final String TIME_ORDER = "singer_time_order";
+
+    private static final Pattern DIGITS =
+            Pattern.compile("(?:NUMERIC|DECIMAL)\\s*\\(\\s*(\\d{1,4})\\s*,\\s*(\\d{1,4})\\s*\\)");
 
     private final Path file;
 
@@ -53,6 +61,8 @@ final class SqliteSource implements Source {
         Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
         connection.setAutoCommit(false);
         org.sqlite.Function.create(connection, TIME_ORDER, new TimeOrder(), 1, org.sqlite.Function.FLAG_DETERMINISTIC);
+        org.sqlite.Function.create(
+                connection, SqliteKeys.BASE64, new SqliteKeys.ToBase64(), 1, org.sqlite.Function.FLAG_DETERMINISTIC);
         return connection;
     }
 
@@ -68,6 +78,50 @@ final class SqliteSource implements Source {
         return Jdbc.texts(connection, "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", table.name());
     }
 
+    @Override
+    public List<List<String>> uniqueKeys(Connection connection, Table table) throws SQLException {
+        return Table.uniqueKeys(connection, """
+                SELECT i.name, p.name, c."notnull" FROM pragma_index_list(?1) i JOIN pragma_index_info(i.name) p
+                LEFT JOIN pragma_table_xinfo(?1) c ON c.cid = p.cid
+                WHERE i."unique" AND NOT i.partial ORDER BY i.seq DESC, p.seqno""", table.name());
+    }
+
+    @Override
+    public Optional<String> viewDefinition(Connection connection, Table table) throws SQLException {
+        return Jdbc.texts(connection, "SELECT sql FROM sqlite_schema WHERE type = 'view' AND name = ?", table.name())
+                .stream()
+                .findFirst();
+    }
+
+    /** The file's inode, which shows when another file has taken its name. */
+    @Override
+    public String storage(Connection connection, Table table) {
+        try {
+            return Objects.toString(
+                            Files.readAttributes(file, BasicFileAttributes.class)
+                                    .fileKey(),
+                            "")
+                    .replaceFirst(".*ino=(\\d+).*", "$1");
+        } catch (IOException e) {
+            throw ExternalException.of("read " + file, e);
+        }
+    }
+
+    @Override
+    public boolean hasOneWriter() {
+        return true;
+    }
+
+    @Override
+    public boolean reusesIds() {
+        return true;
+    }
+
+    @Override
+    public void checkKeys(Relation relation, List<Column> keys) {
+        SqliteKeys.refuseCollisions(relation, keys);
+    }
+
     /** Follows SQLite's own rules for a column's affinity, and then the customary names. */
     @Override
     public ColumnType type(ResultSet result, int column) throws SQLException {
@@ -81,7 +135,11 @@ final class SqliteSource implements Source {
         } else if (name.matches(".*(CHAR|CLOB|TEXT|BLOB|UUID|JSON|STRING).*")) {
             return ColumnType.TEXT.ordered();
         } else if (name.matches(".*(REAL|FLOA|DOUB|NUMERIC|DECIMAL).*")) {
-            return ColumnType.DECIMAL;
+            Matcher digits = DIGITS.matcher(name);
+            return digits.matches()
+                    ? ColumnType.DECIMAL.withDigits(
+                            Integer.parseInt(digits.group(1)), Integer.parseInt(digits.group(2)))
+                    : ColumnType.DECIMAL;
         } else if (name.startsWith("BOOL")) {
             return stored(FieldType.of(Kind.BOOLEAN));
         } else if (name.matches("(DATETIME|TIMESTAMP).*")) {
@@ -127,18 +185,20 @@ final class SqliteSource implements Source {
         return column.type().is(Kind.INTEGER) ? column.sql() : column.sql() + " COLLATE BINARY";
     }
 
-    /** One value shows what the column holds. A value of another kind always passes the filter, and then fails the run. */
+    /** One value shows what the column holds. A value of another kind always passes the filter, for the SDK to judge. */
     @Override
     public Optional<CursorOrder> cursorOrder(Relation relation, Column column) {
-        JsonNode sample = relation.first(column, Condition.of(column.sql() + " IS NOT NULL"), " LIMIT 1")
+        JsonNode sample = relation.first(
+                        column,
+                        Condition.of(column.sql() + " <> '' AND " + column.sql() + " NOT LIKE '0000-00-00%'"),
+                        " LIMIT 1")
                 .orElse(NullNode.getInstance());
         if (sample.isNumber() && !column.type().field().open()) {
-            CursorOrder natural = CursorOrder.natural(this, column);
-            return Optional.of(new CursorOrder(
-                    column.sql(),
-                    (value, lower) -> natural.bound()
-                            .at(value, lower)
-                            .filter(bound -> value.json().isNumber())));
+            return Optional.of(CursorOrder.natural(
+                    column,
+                    valueless(column),
+                    value -> parameter(column.type(), value.json())
+                            .filter(number -> value.json().isNumber())));
         }
         if (CursorValue.of(sample).filter(CursorValue::isTime).isEmpty()) {
             return Optional.empty();
@@ -151,6 +211,11 @@ final class SqliteSource implements Source {
                                 "(" + column.sql() + " LIKE '____-__-__%' AND (julianday(" + column.sql()
                                         + ") - 2440587.5) * 86400 " + (lower ? "< ? - 60" : "> ? + 60")
                                         + ") IS NOT TRUE",
+                                instant.getEpochSecond())),
+                value -> Optional.ofNullable(Temporals.instant(value.text()))
+                        .map(instant -> Condition.of(
+                                "(abs((julianday(" + column.sql() + ") - 2440587.5) * 86400 - ?) > 2) IS NOT TRUE AND "
+                                        + column.sql() + " IS NOT NULL",
                                 instant.getEpochSecond()))));
     }
 

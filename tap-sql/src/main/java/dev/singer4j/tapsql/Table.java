@@ -3,13 +3,18 @@ package dev.singer4j.tapsql;
 import dev.singer4j.ConfigException;
 import dev.singer4j.config.Spelling;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -18,13 +23,58 @@ record Table(String schema, String name, boolean inDefaultSchema) {
 
     /** Runs a query for schema, name, and whether that schema is the default one. */
     static List<Table> list(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
-            List<Table> tables = new ArrayList<>();
-            while (rows.next()) {
-                tables.add(new Table(rows.getString(1), rows.getString(2), rows.getBoolean(3)));
+        List<Table> tables = new ArrayList<>();
+        forEachRow(
+                connection,
+                sql,
+                new String[0],
+                row -> tables.add(new Table(row.getString(1), row.getString(2), row.getBoolean(3))));
+        return tables;
+    }
+
+    /** Runs a query for names and values. */
+    static Map<String, String> pairs(Connection connection, String sql, String... parameters) throws SQLException {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        forEachRow(connection, sql, parameters, row -> pairs.put(row.getString(1), row.getString(2)));
+        return pairs;
+    }
+
+    /**
+     * Runs a query for the parts of unique indexes: index, column, and whether that is NOT NULL. Gives the columns of those
+     * that identify every row, the shortest first.
+     */
+    static List<List<String>> uniqueKeys(Connection connection, String sql, String... parameters) throws SQLException {
+        Map<String, List<String>> indexes = new LinkedHashMap<>();
+        Set<String> loose = new HashSet<>();
+        forEachRow(connection, sql, parameters, row -> {
+            List<String> columns = indexes.computeIfAbsent(row.getString(1), index -> new ArrayList<>());
+            if (row.getBoolean(3)) {
+                columns.add(row.getString(2));
+            } else {
+                loose.add(row.getString(1));
             }
-            return tables;
+        });
+        indexes.keySet().removeAll(loose);
+        return indexes.values().stream()
+                .sorted(Comparator.comparing(List::size))
+                .toList();
+    }
+
+    private interface RowAction {
+        void take(ResultSet row) throws SQLException;
+    }
+
+    private static void forEachRow(Connection connection, String sql, String[] parameters, RowAction action)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setString(i + 1, parameters[i]);
+            }
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    action.take(rows);
+                }
+            }
         }
     }
 
@@ -37,7 +87,8 @@ record Table(String schema, String name, boolean inDefaultSchema) {
     }
 
     /** Each pattern must match, since a table that is silently left out goes stale in the target. */
-    static List<Table> matching(List<Table> tables, List<String> patterns) {
+    static List<Table> matching(
+            List<Table> tables, List<String> patterns, BiConsumer<String, ConfigException> unmatched) {
         Set<Table> chosen = new LinkedHashSet<>();
         for (String pattern : patterns) {
             Predicate<String> glob = glob(pattern);
@@ -46,8 +97,11 @@ record Table(String schema, String name, boolean inDefaultSchema) {
                             || (pattern.contains(".") && glob.test(table.schema + "." + table.name)))
                     .toList();
             if (found.isEmpty()) {
-                throw new ConfigException("Setting 'tables' has '" + pattern
-                        + "', which matches no table or view that this user may read; " + suggest(pattern, tables));
+                unmatched.accept(
+                        pattern,
+                        new ConfigException("Setting 'tables' has '" + pattern
+                                + "', which matches no table or view that this user may read; "
+                                + suggest(pattern, tables)));
             }
             chosen.addAll(found);
         }
@@ -61,6 +115,6 @@ record Table(String schema, String name, boolean inDefaultSchema) {
 
     static String suggest(String name, List<Table> tables) {
         return Spelling.suggestion(name, tables.stream().map(Table::stream).toList())
-                .orElse("--discover lists them when 'tables' is left out.");
+                .orElse("remove it if the table has gone, or see what --discover lists.");
     }
 }

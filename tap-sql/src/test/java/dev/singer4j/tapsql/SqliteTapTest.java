@@ -219,7 +219,7 @@ class SqliteTapTest {
     @CsvSource(
             delimiter = '|',
             quoteCharacter = '`',
-            value = {"INTEGER|5|NULL", "INTEGER|5|'soon'", "TEXT|'2026-03-01'|NULL", "TEXT|'2026-03-01'|'17'"})
+            value = {"INTEGER|5|'soon'", "TEXT|'2026-03-01'|'17'"})
     void aRowWithoutAUsableReplicationKeyIsNotSkipped(String type, String good, String bad) throws Exception {
         String settings = "'streams': {'t': {'replication_key': 'at'}}";
         sql("CREATE TABLE t (at " + type + ")", "INSERT INTO t VALUES (" + good + ")");
@@ -264,10 +264,10 @@ class SqliteTapTest {
     }
 
     @Test
-    void everyStateResumesWithExactlyTheRest() throws Exception {
+    void everyStateResumesWithExactlyTheRestAndRepeats() throws Exception {
         sql(
                 "CREATE TABLE a (id TEXT COLLATE NOCASE, n INT, PRIMARY KEY (id COLLATE BINARY, n))",
-                "INSERT INTO a VALUES ('a', 1), ('A', 1), ('a', 2), ('b', NULL), ('b', 'x'), ('b', 0.5), (x'01', 1), ('AQ==', 1), ('z', 1)",
+                "INSERT INTO a VALUES ('a', 1), ('A', 1), ('a', 2), ('b', NULL), ('b', 'x'), ('b', 0.5), (x'01', 1), ('AQ==', 2), ('z', 1)",
                 "CREATE TABLE b (id INTEGER PRIMARY KEY)",
                 "INSERT INTO b VALUES (-1), (0), (7)");
         List<JsonNode> whole = sync("'checkpoint_rows': 1");
@@ -279,8 +279,11 @@ class SqliteTapTest {
             sent += message.has("record") ? 1 : 0;
             if (message.has("value")) {
                 state = message.get("value");
-                assertThat(sync("")).isEqualTo(whole.subList(sent, whole.size()));
-                assertThat(isSnapshot()).isFalse();
+                sync("");
+                assertThat(messages.stream()
+                                .filter(next -> next.has("record") && !next.has("x-singer4j"))
+                                .map(next -> next.get("record")))
+                        .isEqualTo(whole.subList(sent, whole.size()));
             }
         }
         assertThat(sync("")).isEqualTo(whole);

@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.singer4j.ConfigException;
 import dev.singer4j.config.Config;
 import dev.singer4j.config.Setting;
+import dev.singer4j.internal.Libpq;
 import dev.singer4j.internal.Percent;
+import dev.singer4j.internal.SqlErrors;
 import dev.singer4j.target.TargetContext;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -41,15 +42,6 @@ final class Server {
     private static final Pattern URL_PARTS = Pattern.compile(
             "(?:jdbc:)?postgres(?:ql)?(?:\\+\\w+)?://(?:(?<user>[^:@/]*)(?::(?<password>[^/]*))?@)?(?<address>[^/?@]+)(?:/(?<database>[^?]*))?(?:\\?(?<query>.*))?");
 
-    /** libpq's names for options that the JDBC driver spells differently. */
-    private static final Map<String, String> OPTION_NAMES = Map.of(
-            "application_name",
-            "ApplicationName",
-            "connect_timeout",
-            "connectTimeout",
-            "channel_binding",
-            "channelBinding");
-
     private final Config config;
     private final Properties options = new Properties();
     private final String address;
@@ -57,10 +49,6 @@ final class Server {
 
     Server(TargetContext context) {
         config = context.config();
-        options.setProperty("ApplicationName", "singer4j");
-        options.setProperty("tcpKeepAlive", "true");
-        // The details of an error quote the row, which does not belong in a log.
-        options.setProperty("logServerErrorDetail", "false");
         config.find(USER).ifPresent(user -> options.setProperty("user", user));
         config.find(PASSWORD).ifPresent(password -> options.setProperty("password", password));
         Optional<Matcher> url = config.find(URL).map(URL_PARTS::matcher);
@@ -87,9 +75,7 @@ final class Server {
         for (String pair : Objects.requireNonNullElse(url.group("query"), "").split("&", -1)) {
             String[] parts = pair.split("=", 2);
             if (!parts[0].isEmpty()) {
-                options.setProperty(
-                        OPTION_NAMES.getOrDefault(parts[0], parts[0]),
-                        parts.length == 2 ? Percent.decode(parts[1]) : "");
+                options.setProperty(parts[0], parts.length == 2 ? Percent.decode(parts[1]) : "");
             }
         }
     }
@@ -104,12 +90,15 @@ final class Server {
         try (Tls tls = new Tls(config)) {
             Properties all = tls.options();
             all.putAll(options);
-            Connection connection = new Driver()
-                    .connect("jdbc:postgresql://" + address + "/" + URLEncoder.encode(database, UTF_8), all);
-            if (connection == null) {
-                throw new SQLException("that is not a valid address");
+            return Libpq.connect(new Driver(), address, "/" + URLEncoder.encode(database, UTF_8), all);
+        } catch (SQLException e) {
+            if (SqlErrors.isRefusedLogin(e)) {
+                throw new ConfigException(
+                        "Could not log in to " + this + ": " + SqlErrors.reason(e)
+                                + "; check the settings for the user, the password, the database and TLS.",
+                        e);
             }
-            return connection;
+            throw e;
         }
     }
 
