@@ -83,9 +83,10 @@ final class RecordFinder {
         if (hints.saysDone() || (model.isMissingNode() && hints.total() == 0 && !hasComplaint(body))) {
             return true;
         }
-        return isNull && model.isMissingNode()
-                ? !hasComplaint(body)
-                : body.propertyStream().allMatch(this::belongsToAPage);
+        if (isNull && model.isMissingNode()) {
+            return !hasComplaint(body);
+        }
+        return body.propertyStream().allMatch(this::belongsToAPage);
     }
 
     private boolean mayHoldRecords(Map.Entry<String, JsonNode> field) {
@@ -104,11 +105,12 @@ final class RecordFinder {
 
     private boolean belongsToAPage(Map.Entry<String, JsonNode> field) {
         JsonNode usual = model.path(field.getKey());
-        return usual.isValueNode()
-                        && VERDICT.matcher(field.getKey()).matches()
-                        && !Envelope.isAboutPaging(field.getKey())
-                ? usual.equals(field.getValue())
-                : !usual.isMissingNode() || Envelope.isAboutPaging(field.getKey());
+        if (Envelope.isAboutPaging(field.getKey())) {
+            return true;
+        }
+        boolean isVerdict =
+                usual.isValueNode() && VERDICT.matcher(field.getKey()).matches();
+        return isVerdict ? usual.equals(field.getValue()) : !usual.isMissingNode();
     }
 
     private static boolean hasComplaint(JsonNode body) {
