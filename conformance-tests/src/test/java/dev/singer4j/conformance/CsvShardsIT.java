@@ -67,7 +67,7 @@ class CsvShardsIT {
     void shardsSendWhatOneRunDoesWithTheSameTypes() {
         write("a.csv", "Code;day;price;ok;late\n007;13/04/2026;1,5;yes;\n");
         IntStream.range(0, 4)
-                .forEach(n -> write("b" + n + ".csv", "code;day;price;ok;late\n1.50;03/04/2026;1,234;no;\n"));
+                .forEach(n -> write("b" + n + ".csv", "code;day;price;ok;late\n1.5" + n + ";03/04/2026;1,234;no;\n"));
         List<CsvRuns> whole = List.of(reader());
         List<CsvRuns> shards = shards(7);
         List<String> first = typed(whole);

@@ -79,7 +79,7 @@ abstract class RemoteSuite {
         return "n,word\n" + String.join("\n", rows) + "\n";
     }
 
-    private static byte[] gzip(String text) throws IOException {
+    static byte[] gzip(String text) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(bytes)) {
             out.write(text.getBytes(UTF_8));

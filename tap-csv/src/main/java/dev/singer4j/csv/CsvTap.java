@@ -59,14 +59,19 @@ public final class CsvTap extends Tap {
             entities.computeIfAbsent(entry.get(Source.ENTITY), name -> new ArrayList<>())
                     .add(new Source(entry, context.config()));
         }
-        Notes notes = new Notes(context.log());
+
         Stores stores = new Stores(context);
         return entities.entrySet().stream()
                 .<TapStream>map(entity -> new ResumableStream(entity.getKey()) {
                     @Override
                     protected Reading open(JsonNode bookmark) {
                         return new EntityReading(
-                                entity.getKey(), entity.getValue(), bookmark, stores, context.shard(), notes);
+                                entity.getKey(),
+                                entity.getValue(),
+                                bookmark,
+                                stores,
+                                context.shard(),
+                                new Notes(entity.getKey(), context));
                     }
                 })
                 .toList();

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.singer4j.SingerException;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -17,6 +18,7 @@ final class DelimitedRows implements Rows {
     private static final int MAX_CELLS = 16_384;
 
     private final CsvDialect dialect;
+    private final Reader source;
     private final Reader text;
     private final @Nullable LineReplay replay;
     private Iterator<Row> rows;
@@ -25,7 +27,9 @@ final class DelimitedRows implements Rows {
 
     /** With {@code recovers}, reading goes on from the line after one whose quote is broken; otherwise it ends there. */
     DelimitedRows(Reader source, CsvDialect dialect, long linesBefore, boolean recovers) {
+        this.source = source;
         this.dialect = dialect;
+        RowLimit.startRow(source, linesBefore + 1);
         this.linesBefore = linesBefore;
         Reader unescaped = dialect.escape().isPresent() ? new EscapeReader(source, dialect) : source;
         replay = recovers ? new LineReplay(unescaped, linesBefore) : null;
@@ -60,6 +64,9 @@ final class DelimitedRows implements Rows {
             if (e.getCause() instanceof Error error) {
                 throw error;
             }
+            if (e.getCause() instanceof SingerException failure) {
+                throw failure;
+            }
             return brokenQuote();
         } catch (UncheckedIOException e) {
             throw e.getCause();
@@ -92,6 +99,7 @@ final class DelimitedRows implements Rows {
         @Override
         protected void handleBegin(long startingLine) {
             line = linesBefore + startingLine;
+            RowLimit.startRow(source, line);
             hasBadBytes = false;
             if (replay != null) {
                 replay.forgetBefore(line);

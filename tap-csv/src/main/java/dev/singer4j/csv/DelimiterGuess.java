@@ -73,7 +73,8 @@ record DelimiterGuess(char delimiter, List<Integer> widths) {
         // A character in a few cells of a single column is not its delimiter, but a long title may outnumber a table.
         boolean plausible = 2 * split > widths.size()
                 || delimiter == ','
-                || (split > 1 && counts.size() == 1 && !counts.containsKey(2));
+                || (split > 1 && counts.size() == 1 && !counts.containsKey(2))
+                || (counts.size() == 1 && startsWithTable(split));
         return !plausible
                 ? 0
                 : counts.entrySet().stream()
@@ -99,5 +100,10 @@ record DelimiterGuess(char delimiter, List<Integer> widths) {
     private boolean splitsToTheEnd() {
         List<Integer> table = widths.stream().dropWhile(width -> width == 1).toList();
         return table.size() > 1 && !table.contains(1);
+    }
+
+    /** Whether the split rows come first, as they do above a footer, or above a first row that is cut. */
+    private boolean startsWithTable(long split) {
+        return widths.stream().limit(split).noneMatch(width -> width == 1) && (split > 1 || widths.size() == 2);
     }
 }

@@ -3,20 +3,16 @@ package dev.singer4j.csv;
 import dev.singer4j.ConfigException;
 import dev.singer4j.DataException;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.tap.ResumableStream;
 import dev.singer4j.tap.Shard;
 import dev.singer4j.tap.StreamDefinition;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -30,7 +26,9 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
     private final FileTracker tracker;
     private final OtherShares others;
     private final EntitySchema schema;
-    private final List<FileRead> reads = new ArrayList<>();
+    private final List<String> keys;
+    private final Moves moves;
+    private final List<FileRead> reads;
     private final StreamDefinition definition;
     private final boolean resumed;
     private final boolean replaces;
@@ -39,43 +37,47 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
     private ObjectNode bookmark = Json.object();
     private @Nullable FileRead current;
 
+    /** How many reads have yet to end that choose their rows by what earlier runs sent. */
+    private long judgedReads;
+
     EntityReading(String entity, List<Source> sources, JsonNode bookmark, Stores stores, Shard shard, Notes notes) {
         this.entity = entity;
         this.notes = notes;
+        this.shard = shard;
+        keys = keys(sources);
+        moves = new Moves(keys, notes);
         tracker = new FileTracker(bookmark);
-        schema = new EntitySchema(bookmark);
+        schema = new EntitySchema(entity, bookmark, keys);
         boolean firstRun = !bookmark.has("files");
         checkShardable(sources, shard);
-        List<DataFile> all = find(sources, stores, firstRun);
-        List<String> keys = keys(sources);
-        // Of two rows with one key the later wins, which only holds if one shard sends both.
-        Map<Boolean, List<DataFile>> byOwner = all.stream()
-                .collect(Collectors.partitioningBy(file ->
-                        shard.isWhole() || !keys.isEmpty() || shard.owns(entity, StringNode.valueOf(file.name()))));
-        List<DataFile> files = byOwner.getOrDefault(true, List.of());
-        others = new OtherShares(bookmark, byOwner.getOrDefault(false, List.of()));
-        Moves moves = new Moves(!keys.isEmpty(), notes);
-        List<FileTracker.Pending> pending = tracker.pending(files, moves, notes);
-        boolean startsOver = pending.stream()
-                        .map(FileTracker.Pending::start)
-                        .filter(FileStart::rewritten)
-                        .filter(start -> replacesOnRewrite(start.parsed().file, keys))
-                        .count()
-                > 0;
+        List<DataFile> all = EntityFiles.find(entity, sources, stores, firstRun, notes);
+        List<DataFile> files = all.stream().filter(this::isOwn).toList();
+        others = new OtherShares(
+                bookmark,
+                all.stream()
+                        .filter(file -> !isOwn(file) && !file.isOutsidePath())
+                        .toList());
+        FileChanges changes = new FileChanges(files, tracker, others, moves, notes);
+        boolean startsOver = handleRewrites(changes);
         if (startsOver) {
             checkNothingIsGone(files);
             tracker.forgetAll();
-            pending = tracker.pending(files, moves, notes);
+            changes = new FileChanges(files, tracker, others, moves, notes);
         }
         resumed = !firstRun && !startsOver;
-        survey(all, pending, keys, moves);
-        schema.decide(entity, notes);
+        reportUnread(files, firstRun);
+        reads = plan(all, files, changes);
+        judgedReads = reads.stream().filter(FileRead::isJudged).count();
         replaces = startsOver || (firstRun && sources.stream().allMatch(EntityReading::replaces));
-        definition = define(sources, keys);
-        this.shard = shard;
+        definition = define(sources);
         shardKeys = shard.isWhole()
                 ? List.of()
                 : keys.stream().map(schema::spelling).toList();
+    }
+
+    /** Of two rows with one key the later wins, which only holds if one shard sends both. */
+    private boolean isOwn(DataFile file) {
+        return shard.isWhole() || !keys.isEmpty() || shard.owns(entity, StringNode.valueOf(file.shardName()));
     }
 
     private void checkShardable(List<Source> sources, Shard shard) {
@@ -89,28 +91,6 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
         return source.find(Source.ON_REWRITE).equals(Optional.of(Source.OnRewrite.REPLACE));
     }
 
-    private List<DataFile> find(List<Source> sources, Stores stores, boolean firstRun) {
-        Map<String, DataFile> files = new LinkedHashMap<>();
-        Set<String> names = new HashSet<>();
-        for (Source source : sources) {
-            List<DataFile> found = FileFinder.find(source, stores.of(source), sources.size() > 1, notes);
-            String nothing = "The path " + source.location() + " of '" + entity + "' matches no file";
-            if (found.isEmpty() && firstRun) {
-                throw new ConfigException(nothing + "; check it, and the folder that the tap is run from.");
-            }
-            if (found.isEmpty()) {
-                notes.warn(nothing + ".");
-            }
-            for (DataFile file : found) {
-                if (files.putIfAbsent(file.stored().identity(), file) == null && !names.add(file.name())) {
-                    throw new ConfigException("'" + entity + "' has " + file
-                            + " at two endpoints, which its state cannot tell apart; make them two entities.");
-                }
-            }
-        }
-        return List.copyOf(files.values());
-    }
-
     private List<String> keys(List<Source> sources) {
         List<List<String>> given = sources.stream()
                 .flatMap(source -> source.entry().find(Source.KEYS).stream())
@@ -122,74 +102,107 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
         return given.isEmpty() ? List.of() : given.get(0);
     }
 
-    private boolean replacesOnRewrite(DataFile file, List<String> keys) {
-        Optional<Source.OnRewrite> choice = file.source().find(Source.ON_REWRITE);
-        String change = file + " has been rewritten, or its last line has grown, since its rows were read";
-        if (choice.isEmpty() && keys.isEmpty()) {
-            throw new DataException(
-                    change + ", and nothing says which are new; set 'keys', or set 'on_rewrite' to append or replace.");
+    /** Returns whether all files are to be read again. */
+    private boolean handleRewrites(FileChanges changes) {
+        boolean startsOver = false;
+        for (FileStart start : changes.rewritten()) {
+            DataFile file = start.file();
+            String change = file + " has been rewritten, or its last line has grown, since its rows were read";
+            if (keys.isEmpty() && file.source().find(Source.ON_REWRITE).isEmpty()) {
+                throw new DataException(change
+                        + ", and nothing says which are new; set 'keys', or set 'on_rewrite' to append or replace.");
+            }
+            if (BodyRows.isHalfWritten(start)) {
+                notes.waiting(file + " has been rewritten and ends too soon");
+                changes.postpone(start);
+            } else {
+                boolean all = replaces(file.source());
+                notes.notice(
+                        Notice.Kind.REREAD,
+                        0,
+                        change + ", so " + (all ? "all files are" : "it is") + " read again.",
+                        "");
+                startsOver |= all;
+            }
         }
-        boolean all = replaces(file.source());
-        notes.example(
-                "rewritten", change + ", so " + (all ? "all files of '" + entity + "' are" : "it is") + " read again.");
-        return all;
+        return startsOver;
     }
 
     private void checkNothingIsGone(List<DataFile> files) {
-        List<String> gone = tracker.gone(files);
+        // Reading all files again covers none that is outside the path.
+        Set<String> gone = tracker.gone(
+                        files.stream().filter(file -> !file.isOutsidePath()).toList())
+                .keySet();
         if (!gone.isEmpty()) {
             throw new DataException("Replacing '" + entity + "' would delete the rows of " + gone.size()
-                    + " files that have gone, such as " + gone.get(0)
+                    + " files that have gone, such as " + gone.iterator().next()
                     + "; put them back, or run once without --state to load only the present files.");
         }
     }
 
+    private void reportUnread(List<DataFile> files, boolean firstRun) {
+        tracker.gone(files).forEach((name, mark) -> {
+            if (!mark.isFinished()) {
+                notes.notice(
+                        Notice.Kind.INCOMPLETE,
+                        0,
+                        name + " has gone, and only its first " + mark.rows() + " rows were loaded.",
+                        "Put it back, under any name that 'path' covers.");
+            }
+        });
+        files.stream()
+                .filter(file -> firstRun && file.isOutsidePath())
+                .findFirst()
+                .ifPresent(file -> notes.notice(
+                        Notice.Kind.LEFT_OUT,
+                        0,
+                        "Passing over files that were rotated before the first run, such as " + file + ".",
+                        "A glob in 'path' reads any file."));
+    }
+
     /** Other shards' files count too, and in the same order, so that the types are those of a run without shards. */
-    private void survey(List<DataFile> all, List<FileTracker.Pending> pending, List<String> keys, Moves moves) {
-        Map<String, FileTracker.Pending> own = new HashMap<>();
-        pending.forEach(file -> own.put(file.name(), file));
+    private List<FileRead> plan(List<DataFile> all, List<DataFile> files, FileChanges changes) {
+        Map<String, FileRead> fresh = new LinkedHashMap<>();
         for (DataFile file : all) {
-            try {
-                FileTracker.Pending mine = own.get(file.name());
-                if (mine != null) {
-                    surveyOwn(mine, keys, moves);
-                } else if (others.hasChanged(file)) {
-                    surveyOther(file, keys, moves);
-                }
-            } catch (IOException e) {
-                throw file.unreadable(e);
+            Optional<FileStart> start = changes.start(file);
+            if (start.isPresent()) {
+                fresh.put(file.name(), surveyOwn(start.get()));
+            } else if (others.hasChanged(file)) {
+                surveyOther(file, changes.unclaimed());
             }
         }
-    }
-
-    private void surveyOwn(FileTracker.Pending file, List<String> keys, Moves moves) throws IOException {
-        FileRead read = new FileRead(file.start(), file.checksum(), notes);
-        if (read.survey(schema, keys) && file.start().mark().rows() == 0) {
-            others.formerName(read.file()).ifPresent(name -> moves.crossedShards(read.file(), name));
+        if (!keys.isEmpty()) {
+            return new KeyedReads(files, tracker, changes, schema, keys, notes).plan(fresh);
         }
-        reads.add(read);
+        schema.decide(notes);
+        return List.copyOf(fresh.values());
     }
 
-    private void surveyOther(DataFile listed, List<String> keys, Moves moves) throws IOException {
+    private FileRead surveyOwn(FileStart start) {
+        FileSurvey survey = FileSurvey.ofNewRows(start, schema, keys);
+        if (survey.rows() > 0 && start.mark().rows() == 0 && !shard.isWhole()) {
+            others.formerName(start).ifPresent(name -> moves.crossedShards(start.file(), name));
+        }
+        survey.reportRest(notes);
+        return new FileRead(survey, false, notes);
+    }
+
+    private void surveyOther(DataFile listed, Renames unclaimed) {
         boolean infers = listed.source().get(Source.INFER_TYPES);
-        boolean suspect = tracker.unclaimed().mayMatch(listed);
-        if (!infers && !suspect) {
+        if (!infers && !unclaimed.mayMatch(listed)) {
             return;
         }
         DataFile file = listed.fetched();
-        ParsedFile parsed = new ParsedFile(file, notes);
-        if (suspect) {
-            tracker.unclaimed()
-                    .match(parsed, file.checksum())
-                    .ifPresent(match -> moves.crossedShards(file, match.name()));
-        }
+        FileStart start = FileStart.of(ParsedFile.of(file, notes), FileMark.Seen.of(file, file.checksum()));
+        others.noteChecksum(file, start.seen().checksum());
+        unclaimed.matches(start).stream().findFirst().ifPresent(match -> moves.crossedShards(file, match.name()));
         if (infers) {
-            new FileRead(FileStart.of(parsed, FileMark.START), 0, notes).survey(schema, keys);
+            FileSurvey.ofNewRows(start, schema, keys);
         }
         file.stored().release();
     }
 
-    private StreamDefinition define(List<Source> sources, List<String> keys) {
+    private StreamDefinition define(List<Source> sources) {
         Map<String, FieldType> fields = schema.fields();
         for (Source source : sources) {
             source.entry().find(Source.COLUMNS).orElse(Map.of()).keySet().stream()
@@ -203,7 +216,7 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
         StreamDefinition plain = StreamDefinition.named(entity)
                 .shardsItself()
                 .keys(keys.stream().map(schema::spelling).toArray(String[]::new))
-                .schema(FieldType.object(fields).withNullable(false).toSchema());
+                .inferredSchema(FieldType.object(fields).withNullable(false).toSchema());
         // Rows that may be skipped could not be told from rows that are gone.
         return replaces
                         && (keys.isEmpty()
@@ -225,24 +238,28 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
 
     @Override
     public Stream<ObjectNode> records() {
+        boolean countsBadRows = shardKeys.isEmpty() || shard.index() == 0;
         return reads.stream()
                 .flatMap(read -> {
                     saveCurrent();
+                    judgedReads -= current != null && current.isJudged() ? 1 : 0;
                     current = read;
-                    return read.records();
+                    return read.records(countsBadRows);
                 })
                 .onClose(this::summarize);
     }
 
     private void saveCurrent() {
-        if (current != null) {
-            tracker.update(current.file(), current.mark());
+        if (current != null && !current.isReread) {
+            current.reportSkipped();
+            tracker.advance(current.file().name(), current.mark());
         }
     }
 
     private void summarize() {
-        long skipped = reads.stream().mapToLong(read -> read.skippedRows).sum();
-        long padded = reads.stream().mapToLong(read -> read.shortRows).sum();
+        reads.forEach(FileRead::reportSkipped);
+        long padded = reads.stream().mapToLong(FileRead::shortRows).sum();
+        long skipped = reads.stream().mapToLong(FileRead::skippedRows).sum();
         if (skipped > 0) {
             notes.warn("Skipped " + skipped + " bad " + (skipped == 1 ? "row" : "rows") + " of '" + entity + "'.");
         }
@@ -265,10 +282,15 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
                         Json.array().addAll(shardKeys.stream().map(record::path).toList()));
     }
 
-    /** A snapshot that was resumed halfway would no longer be one. */
+    @Override
+    public boolean repeats() {
+        return current != null && current.repeats();
+    }
+
+    /** A snapshot that was resumed halfway would no longer be one, and a later run could not finish mending a table. */
     @Override
     public boolean canMark() {
-        return !replaces;
+        return !replaces && judgedReads == 0;
     }
 
     @Override
@@ -288,6 +310,6 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
 
     @Override
     public int weight() {
-        return 10 * tracker.size() + 3 * others.size();
+        return tracker.weight() + 3 * others.size();
     }
 }

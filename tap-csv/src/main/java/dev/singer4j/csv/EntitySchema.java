@@ -2,17 +2,25 @@ package dev.singer4j.csv;
 
 import dev.singer4j.schema.FieldType;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The fields of an entity: its tables' columns, matched by name, and whatever its JSON records hold. */
 final class EntitySchema {
     private final Map<String, TypedColumn> columns = new LinkedHashMap<>();
+    private final String entity;
+    private final Set<String> keys;
     private FieldType json;
 
     /** Starts from what a bookmark remembers. */
-    EntitySchema(JsonNode bookmark) {
+    EntitySchema(String entity, JsonNode bookmark, List<String> keys) {
+        this.entity = entity;
+        this.keys = keys.stream().map(TableLayout::fold).collect(Collectors.toSet());
         for (JsonNode column : bookmark.path("columns")) {
             String name = column.path("name").stringValue("");
             columns.put(TableLayout.fold(name), TypedColumn.fromJson(name, column));
@@ -32,7 +40,14 @@ final class EntitySchema {
 
     /** The column of this name in any letter case. It keeps the spelling that it was first seen in. */
     TypedColumn column(String name) {
-        return columns.computeIfAbsent(TableLayout.fold(name), folded -> new TypedColumn(name));
+        String folded = TableLayout.fold(name);
+        TypedColumn column = columns.computeIfAbsent(folded, first -> new TypedColumn(name));
+        column.isKey = keys.contains(folded);
+        return column;
+    }
+
+    Optional<TypedColumn> find(String name) {
+        return Optional.ofNullable(columns.get(TableLayout.fold(name)));
     }
 
     void add(ObjectNode record) {
@@ -41,7 +56,7 @@ final class EntitySchema {
         }
     }
 
-    void decide(String entity, Notes notes) {
+    void decide(Notes notes) {
         columns.values().forEach(column -> column.decide(entity, notes));
     }
 
@@ -56,7 +71,6 @@ final class EntitySchema {
 
     /** A configured name as the files spell it. */
     String spelling(String name) {
-        TypedColumn column = columns.get(TableLayout.fold(name));
-        return column == null ? name : column.name;
+        return find(name).map(column -> column.name).orElse(name);
     }
 }

@@ -47,6 +47,13 @@ final class Evidence {
     boolean hasZoned;
     boolean hasZoneless;
 
+    /** Whether some value is not in the one plain spelling of a whole number, a date or a time. */
+    boolean hasOtherSpellings;
+
+    /** A number whose fraction ends in a zero. */
+    @Nullable
+    String paddedNumber;
+
     /** A value that the two conventions read differently. */
     @Nullable
     String twoWay;
@@ -56,13 +63,15 @@ final class Evidence {
 
     private final int candidates;
     private final boolean settled;
+    private final boolean isKey;
     private long wordsOnLine;
     private boolean hasTrue;
     private boolean hasFalse;
     private boolean hasShortWord;
 
     /** With {@code settled}, the column's family is known, and values outside it do not end the search for its convention. */
-    Evidence(int candidates, boolean settled) {
+    Evidence(int candidates, boolean settled, boolean isKey) {
+        this.isKey = isKey;
         this.candidates = candidates;
         this.settled = settled;
         families = candidates;
@@ -70,9 +79,18 @@ final class Evidence {
 
     /** The family of one cell, or 0. Words are not counted as booleans, since a header may have them. */
     static int familyOf(String cell) {
-        Evidence evidence = new Evidence(NUMBERS | DATES | TIMES, false);
+        Evidence evidence = new Evidence(NUMBERS | DATES | TIMES, false, false);
         evidence.add(cell, 0);
         return evidence.hasValues ? evidence.families : 0;
+    }
+
+    /** Whether a cell is a number, an amount, a date or a time, if only by its looks, as 007 is. */
+    static boolean isValue(String cell) {
+        String text = cell.strip();
+        return !text.isEmpty()
+                && (Numbers.shape(text, '.') != 0
+                        || familyOf(text) != 0
+                        || AMOUNT.matcher(text).matches());
     }
 
     static @Nullable Boolean parseBoolean(String text) {
@@ -96,10 +114,23 @@ final class Evidence {
         }
         int before = families;
         hasValues = true;
-        families &= classify(text, open);
+        int family = classify(text, open);
+        families &= family;
+        if (isKey && family != 0) {
+            noteSpelling(text, family);
+        }
         if (families == 0 && (before & (NUMBERS | DATES)) != 0 && Numbers.shape(text, '.') == 0) {
             spoiledOnLine = (before != ANY || AMOUNT.matcher(text).matches()) ? line : 0;
             wordsOnLine = before == ANY ? line : 0;
+        }
+    }
+
+    private void noteSpelling(String text, int family) {
+        if (family == NUMBERS ? !Numbers.isPlainInteger(text) : family != DATES || !Moment.isStandard(text)) {
+            hasOtherSpellings = true;
+            paddedNumber = family == NUMBERS && paddedNumber == null && text.matches(".*[.,](\\d?|\\d{3,})0")
+                    ? text
+                    : paddedNumber;
         }
     }
 

@@ -1,65 +1,74 @@
 package dev.singer4j.csv;
 
-import dev.singer4j.ConfigException;
-import dev.singer4j.DataException;
-import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.Notice;
+import dev.singer4j.schema.ContentHash;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Kind;
 import java.io.IOException;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.node.StringNode;
 
-/** One file's new rows. They are read twice: once to check them and learn their types, and once to send them. */
+/** The second pass over some of a file's rows, which sends them. */
 final class FileRead {
+    static final String SOURCE_FILE = "_sdc_source_file";
     static final Map<String, FieldType> METADATA = metadata();
 
-    private final FileStart start;
+    /** What becomes of a row. */
+    enum Verdict {
+        SEND,
+        REPEAT,
+        HOLD_BACK
+    }
+
+    interface Judge {
+        Verdict of(long number, ObjectNode record);
+    }
+
+    final FileSurvey survey;
+
+    /** Whether an earlier run has sent these rows, so that they move no mark. */
+    final boolean isReread;
+
     private final DataFile file;
+    private final TableLayout layout;
     private final Notes notes;
-    private final FileMark.Whole whole;
-    private final List<TypedColumn> columns = new ArrayList<>();
-    private final List<TypedColumn.Use> uses = new ArrayList<>();
-    private final Set<String> nullValues;
-    private final boolean keepsEmpty;
-    private final boolean addsMetadata;
+    private final long lastRow;
+
+    /** Empty if the rows' hashes are not kept. */
+    private long[] hashes = {};
+
+    private @Nullable Judge judge;
     private long rows;
     private long content;
+    private boolean repeats;
     private boolean finished;
-    long skippedRows;
-    long shortRows;
+    private long skippedRows;
+    private long reportedRows;
+    private long firstSkippedLine;
+    private long shortRows;
 
-    FileRead(FileStart start, long checksum, Notes notes) {
-        this.start = start;
+    FileRead(FileSurvey survey, boolean isReread, Notes notes) {
+        this.survey = survey;
+        this.isReread = isReread;
         this.notes = notes;
-        file = start.parsed().file;
-        whole = FileMark.Whole.of(file, checksum);
-        nullValues = Set.copyOf(file.source().get(Source.NULL_VALUES));
-        keepsEmpty = !file.source().get(Source.INFER_TYPES);
-        addsMetadata = file.source().get(Source.METADATA);
-        rows = start.mark().rows();
-        content = start.mark().content();
+        file = survey.start.file();
+        layout = survey.start.parsed().layout;
+        rows = survey.start.mark().rows();
+        content = survey.start.mark().content();
+        lastRow = rows + survey.rows();
     }
 
     private static Map<String, FieldType> metadata() {
         Map<String, FieldType> fields = new LinkedHashMap<>();
-        fields.put("_sdc_source_file", FieldType.of(Kind.TEXT));
+        fields.put(SOURCE_FILE, FieldType.of(Kind.TEXT));
         fields.put("_sdc_source_file_mtime", FieldType.of(Kind.DATE_TIME));
         fields.put("_sdc_source_lineno", FieldType.of(Kind.INTEGER));
         return Collections.unmodifiableMap(fields);
@@ -69,88 +78,68 @@ final class FileRead {
         return file;
     }
 
+    /** Has the mark keep a hash of each row, if they are few enough and those of the earlier rows are there. */
+    void keepHashes() {
+        RowHashes earlier = survey.start.mark().hashes();
+        if (lastRow <= RowHashes.MAX_ROWS && earlier.size() == rows) {
+            hashes = earlier.toArray((int) lastRow);
+        }
+    }
+
+    void judgeBy(Judge rule) {
+        judge = rule;
+    }
+
+    /** Whether only some of its rows are sent. */
+    boolean isJudged() {
+        return judge != null;
+    }
+
+    /** Whether the record last yielded is a repeat. */
+    boolean repeats() {
+        return repeats;
+    }
+
+    long skippedRows() {
+        return skippedRows;
+    }
+
+    long shortRows() {
+        return shortRows;
+    }
+
     /** Covers the rows that have been yielded. */
     FileMark mark() {
-        return new FileMark(rows, content, finished ? Optional.of(whole) : Optional.empty());
+        return new FileMark(
+                rows,
+                content,
+                Optional.of(survey.start.seen()),
+                finished ? survey.rest() : FileMark.Rest.UNREAD,
+                false,
+                hashes.length == 0
+                        ? RowHashes.NONE
+                        : new RowHashes(finished ? hashes : Arrays.copyOf(hashes, (int) rows)));
     }
 
-    /** The first pass, which tells whether there are rows. A bad one fails here, before any record of the entity is sent. */
-    boolean survey(EntitySchema schema, List<String> keys) throws IOException {
-        TableLayout layout = start.parsed().layout;
-        Map<String, Kind> wanted = new HashMap<>();
-        file.source()
-                .find(Source.COLUMNS)
-                .ifPresent(types -> types.forEach((name, kind) -> wanted.put(TableLayout.fold(name), kind)));
-        for (String name : layout.names()) {
-            TypedColumn column = schema.column(name);
-            column.exists |= columns.size() >= layout.indent() && columns.size() < layout.named();
-            columns.add(column);
-            uses.add(column.use(start.parsed(), Optional.ofNullable(wanted.get(TableLayout.fold(name)))));
-        }
-        checkKeys(keys, layout);
-        Evidence[] evidence = uses.stream().map(use -> use.evidence).toArray(Evidence[]::new);
-        boolean hasRows = false;
-        try (Rows source = start.newRows()) {
-            for (Row row = source.next(); row != null; row = source.next()) {
-                hasRows = true;
-                if (row.fault() != null) {
-                    failUnlessSkipping(row, row.fault());
-                } else if (row.json() != null) {
-                    schema.add(row.json());
-                } else {
-                    survey(row, evidence);
-                }
-            }
-        }
-        return hasRows;
-    }
-
-    private void survey(Row row, Evidence[] evidence) {
-        String[] cells = row.cells();
-        BitSet fractions = row.fractions();
-        for (int i = Math.min(cells.length, evidence.length) - 1; i >= 0; i--) {
-            if (!isNull(cells[i])) {
-                evidence[i].add(cells[i], row.line());
-                if (fractions != null && fractions.get(i)) {
-                    evidence[i].numberConventions &= cells[i].indexOf(',') < 0 ? Evidence.FIRST : Evidence.SECOND;
-                }
-            }
+    /** Raises a notice for the rows skipped since the last call. */
+    void reportSkipped() {
+        if (skippedRows > reportedRows) {
+            notes.notice(
+                    Notice.Kind.SKIPPED_ROWS,
+                    skippedRows - reportedRows,
+                    "Bad rows of " + file + " were skipped, the first on line " + firstSkippedLine + ".",
+                    "To load them, refresh the stream once they are mended.");
+            reportedRows = skippedRows;
         }
     }
 
-    private boolean isNull(String cell) {
-        return !nullValues.isEmpty() && nullValues.contains(cell.strip());
-    }
-
-    private void checkKeys(List<String> keys, TableLayout layout) {
-        for (String key : layout.names().isEmpty() ? List.<String>of() : keys) {
-            if (layout.names().stream().map(TableLayout::fold).noneMatch(TableLayout.fold(key)::equals)
-                    && !(addsMetadata && METADATA.containsKey(key))) {
-                throw new ConfigException(file + " lacks the key column '" + key + "', having "
-                        + layout.names().subList(0, Math.min(20, layout.names().size()))
-                        + "; check 'keys', 'delimiter' and 'header_row'.");
-            }
-        }
-    }
-
-    private void failUnlessSkipping(Row row, String fault) {
-        if (file.source().get(Source.ON_BAD_ROW) == Source.OnBadRow.FAIL) {
-            throw new DataException(
-                    "In " + file + ", line " + row.line() + " " + fault + ", or set 'on_bad_row' to skip.");
-        }
-    }
-
-    /** The second pass, once the types are decided. */
-    Stream<ObjectNode> records() {
-        int[] sent = IntStream.range(0, columns.size())
-                .filter(i -> columns.get(i).exists)
-                .toArray();
-        String[] names = Arrays.stream(sent).mapToObj(i -> columns.get(i).name).toArray(String[]::new);
-        CellReader[] readers =
-                Arrays.stream(sent).mapToObj(i -> uses.get(i).reader).toArray(CellReader[]::new);
+    /** A bad row is counted only if {@code counts}, since several shards may come across it. */
+    Stream<ObjectNode> records(boolean counts) {
+        RecordMaker maker = survey.recordMaker();
         try {
-            Rows source = start.newRows();
-            return Stream.generate(() -> nextRecord(source, sent, names, readers))
+            file.checkUnchanged(survey.start.seen());
+            Rows source = survey.start.newRows();
+            return Stream.generate(() -> nextRecord(source, maker, counts))
                     .takeWhile(Objects::nonNull)
                     .onClose(() -> close(source));
         } catch (IOException e) {
@@ -158,25 +147,19 @@ final class FileRead {
         }
     }
 
-    private @Nullable ObjectNode nextRecord(Rows source, int[] sent, String[] names, CellReader[] readers) {
+    private @Nullable ObjectNode nextRecord(Rows source, RecordMaker maker, boolean counts) {
         try {
-            for (Row row = source.next(); row != null; row = source.next()) {
-                rows++;
-                content = row.chain(content);
-                ObjectNode record = row.fault() != null
-                        ? skip(row, row.fault())
-                        : row.json() != null ? row.json() : convert(row, sent, names, readers);
-                if (record != null) {
-                    return addsMetadata
-                            ? record.put("_sdc_source_file", file.toString())
-                                    .put(
-                                            "_sdc_source_file_mtime",
-                                            file.stamp()
-                                                    .modified()
-                                                    .truncatedTo(ChronoUnit.MICROS)
-                                                    .toString())
-                                    .put("_sdc_source_lineno", rows)
-                            : record;
+            while (rows < lastRow) {
+                Row row = source.next();
+                if (row == null) {
+                    throw file.changed();
+                }
+                ObjectNode record = take(row, maker, counts);
+                Verdict verdict =
+                        record == null ? Verdict.HOLD_BACK : judge == null ? Verdict.SEND : judge.of(rows, record);
+                if (verdict != Verdict.HOLD_BACK) {
+                    repeats = verdict == Verdict.REPEAT;
+                    return record;
                 }
             }
         } catch (IOException e) {
@@ -186,38 +169,36 @@ final class FileRead {
         return null;
     }
 
-    private @Nullable ObjectNode convert(Row row, int[] sent, String[] names, CellReader[] readers) {
-        String[] cells = row.cells();
-        JsonNode[] values = new JsonNode[sent.length];
-        for (int i = 0; i < sent.length; i++) {
-            CellReader reader = readers[i];
-            String cell = sent[i] < cells.length ? cells[sent[i]] : null;
-            boolean isText = reader.kind() == Kind.TEXT;
-            if (cell == null || isNull(cell) || (isText ? cell.isEmpty() && !keepsEmpty : cell.isBlank())) {
-                values[i] = NullNode.getInstance();
-                continue;
-            }
-            JsonNode value = isText ? null : reader.read(cell);
-            if (value == null && !isText && reader.chosen()) {
-                return skip(
-                        row,
-                        "has a value in the column '" + names[i]
-                                + "' that is not of its type; fix it, or change 'columns' or 'null_values'");
-            }
-            values[i] = value == null ? StringNode.valueOf(cell) : value;
+    private @Nullable ObjectNode take(Row row, RecordMaker maker, boolean counts) {
+        long hash = row.hash();
+        content = ContentHash.combine(content, hash);
+        boolean isHeading = layout.isHeading(row);
+        boolean isHashed = hashes.length > 0 && !isHeading && row.fault() == null;
+        if (isHashed) {
+            hashes[(int) rows] = RowHashes.of(survey.keyHash(row), hash + layout.hash());
         }
-        shortRows += file.format() == FileFormat.CSV
-                        && cells.length < start.parsed().layout.named()
-                ? 1
-                : 0;
-        return Json.object(names, values);
+        rows++;
+        if (isHeading) {
+            if (!isReread) {
+                notes.leftOut(file, List.of(row), "units or a repeated header");
+            }
+            return null;
+        }
+        ObjectNode record = maker.make(row);
+        if (record == null) {
+            skip(row, maker.fault(), counts);
+            return null;
+        }
+        shortRows += file.format() == FileFormat.CSV && row.cells().length < layout.named() && !isReread ? 1 : 0;
+        return survey.withMetadata(record, rows);
     }
 
-    private @Nullable ObjectNode skip(Row row, String fault) {
-        failUnlessSkipping(row, fault);
-        skippedRows++;
-        notes.example("skipped", "Skipping a row: in " + file + ", line " + row.line() + " " + fault + ".");
-        return null;
+    private void skip(Row row, String fault, boolean counts) {
+        survey.failUnlessSkipping(row, fault);
+        if (counts && !isReread) {
+            firstSkippedLine = skippedRows++ == 0 ? row.line() : firstSkippedLine;
+            notes.example("skipped", "Skipping a row: in " + file + ", line " + row.line() + " " + fault + ".");
+        }
     }
 
     private void close(Rows source) {

@@ -1,115 +1,112 @@
 package dev.singer4j.csv;
 
-import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Knows how far each of an entity's files has been read, and so which have something new. */
+/** Holds how far each of an entity's files has been read. */
 final class FileTracker {
-    /** A file with new rows, and the checksum of all its bytes. */
-    record Pending(FileStart start, long checksum) {
-        String name() {
-            return start.parsed().file.name();
-        }
-    }
+    /** A copy's mark, which holds only once the rows have been sent from its original. */
+    private record Copy(String name, FileMark mark) {}
 
+    /** The file that was read last comes last. */
     private final Map<String, FileMark> marks = new LinkedHashMap<>();
-    private Renames renames = new Renames(Map.of());
+
+    private final Map<String, List<Copy>> copiesByOriginal = new HashMap<>();
+    private int hashedRows;
 
     /** Files that have gone stay in the bookmark, so that one which comes back is not read again. */
     FileTracker(JsonNode bookmark) {
-        bookmark.path("files").forEachEntry((name, mark) -> marks.put(name, FileMark.fromJson(mark)));
+        bookmark.path("files").forEachEntry((name, mark) -> update(name, FileMark.fromJson(mark)));
     }
 
-    int size() {
-        return marks.size();
+    /** Roughly how many entries it adds to the bookmark. */
+    int weight() {
+        return 10 * marks.size() + Math.min(hashedRows, RowHashes.MAX_ROWS) / 2;
     }
 
-    void update(DataFile file, FileMark mark) {
-        marks.put(file.name(), mark);
+    Optional<FileMark> find(String name) {
+        return Optional.ofNullable(marks.get(name));
+    }
+
+    void update(String name, FileMark mark) {
+        forget(name);
+        marks.put(name, mark);
+        hashedRows += mark.hashes().size();
+    }
+
+    /** As {@link #update}, for rows that this run has sent, which also counts for the file's copies. */
+    void advance(String name, FileMark mark) {
+        update(name, mark);
+        for (Copy copy : copiesByOriginal.getOrDefault(name, List.of())) {
+            if (mark.rows() > copy.mark().rows()) {
+                update(copy.name(), copy.mark());
+            } else if (mark.rest() != FileMark.Rest.UNREAD
+                    || mark.rows() == copy.mark().rows()) {
+                FileMark.Rest rest =
+                        mark.rows() == copy.mark().rows() ? copy.mark().rest() : mark.rest();
+                update(
+                        copy.name(),
+                        mark.with(copy.mark().seen().orElseThrow(), rest)
+                                .asCopy(true)
+                                .withoutHashes());
+            }
+        }
+    }
+
+    /** Gives a copy its mark when the original's has come as far. */
+    void follow(String original, String copy, FileMark mark) {
+        copiesByOriginal.computeIfAbsent(original, first -> new ArrayList<>()).add(new Copy(copy, mark));
+    }
+
+    void forget(String name) {
+        FileMark old = marks.remove(name);
+        hashedRows -= old == null ? 0 : old.hashes().size();
     }
 
     void forgetAll() {
         marks.clear();
+        copiesByOriginal.clear();
+        hashedRows = 0;
     }
 
+    /** Where the rows' hashes are too many, those of the files that were read first go. */
     void remember(ObjectNode bookmark) {
         ObjectNode files = bookmark.putObject("files");
-        marks.forEach((name, mark) -> files.set(name, mark.toJson()));
-    }
-
-    /** The files that gave rows, and are not among these. */
-    List<String> gone(List<DataFile> files) {
-        Set<String> present = files.stream().map(DataFile::name).collect(Collectors.toSet());
-        return marks.entrySet().stream()
-                .filter(mark -> mark.getValue().rows() > 0 && !present.contains(mark.getKey()))
-                .map(Map.Entry::getKey)
-                .toList();
-    }
-
-    List<Pending> pending(List<DataFile> files, Moves moves, Notes notes) {
-        List<Pending> pending = new ArrayList<>();
-        for (DataFile listed : files) {
-            FileMark mark = marks.getOrDefault(listed.name(), FileMark.START);
-            if (mark.whole().filter(whole -> whole.isUntouched(listed)).isPresent()) {
-                continue;
+        for (Map.Entry<String, FileMark> file : marks.entrySet()) {
+            if (hashedRows > RowHashes.MAX_ROWS) {
+                hashedRows -= file.getValue().hashes().size();
+                file.setValue(file.getValue().withoutHashes());
             }
-            DataFile file = listed.fetched();
-            long checksum = file.checksum();
-            if (mark.whole()
-                    .filter(whole -> whole.size() == file.size() && whole.checksum() == checksum)
-                    .isPresent()) {
-                update(file, new FileMark(mark.rows(), mark.content(), Optional.of(FileMark.Whole.of(file, checksum))));
-                continue;
-            }
-            try {
-                pending.add(new Pending(FileStart.of(new ParsedFile(file, notes), mark), checksum));
-            } catch (IOException e) {
-                throw file.unreadable(e);
-            }
+            files.set(file.getKey(), file.getValue().toJson());
         }
-        return followRenames(pending, gone(files), moves);
     }
 
-    /** The marks that {@link #pending} found no file for. */
-    Renames unclaimed() {
-        return renames;
+    /** The marks of the files that gave rows, and are not among these. */
+    Map<String, FileMark> vacated(List<DataFile> files) {
+        Map<String, FileMark> vacated = new LinkedHashMap<>(marks);
+        files.forEach(file -> vacated.remove(file.name()));
+        vacated.values().removeIf(mark -> mark.rows() == 0);
+        return vacated;
     }
 
-    /** Lets a file that was moved, rotated or compressed take over the mark of the name that no longer holds its rows. */
-    private List<Pending> followRenames(List<Pending> pending, List<String> gone, Moves moves) {
-        Map<String, FileMark> vacated = new LinkedHashMap<>();
-        Stream.concat(
-                        gone.stream(),
-                        pending.stream()
-                                .filter(file -> file.start().rewritten())
-                                .map(Pending::name))
-                .forEach(name -> vacated.put(name, marks.get(name)));
-        renames = new Renames(vacated);
-        List<Pending> followed = pending.stream()
-                .map(file -> file.start().mark().rows() > 0
-                        ? file
-                        : renames.takeOver(file.start().parsed(), file.checksum(), moves)
-                                .map(start -> new Pending(start, file.checksum()))
-                                .orElse(file))
-                .toList();
-        marks.keySet().removeAll(renames.taken());
-        // A checkpoint may come before these files are read, and must already have their marks under the new names.
-        followed.stream()
-                .filter(file -> file.start().mark().rows() > 0)
-                .forEach(file -> marks.put(file.name(), file.start().mark()));
-        return followed.stream()
-                .map(file -> file.start().rewritten() && renames.taken().contains(file.name())
-                        ? new Pending(file.start().asNew(), file.checksum())
-                        : file)
-                .toList();
+    /** As {@link #vacated}, without those whose rows one of the files has too. */
+    Map<String, FileMark> gone(List<DataFile> files) {
+        Set<Long> present = files.stream()
+                .flatMap(file -> find(file.name())
+                        .filter(mark -> mark.copy() || file.fileName().gzipped())
+                        .stream())
+                .map(FileMark::content)
+                .collect(Collectors.toSet());
+        Map<String, FileMark> gone = vacated(files);
+        gone.values().removeIf(mark -> mark.copy() || present.contains(mark.content()));
+        return gone;
     }
 }

@@ -3,6 +3,7 @@ package dev.singer4j.csv;
 import dev.singer4j.DataException;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -11,9 +12,6 @@ import java.util.stream.IntStream;
 final class HeaderGuess {
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
     static final int MAX_TITLE_ROWS = 30;
-
-    /** How many rows under a cell show what its column holds. */
-    private static final int ROWS_BELOW = 5;
 
     private final List<Row> rows;
 
@@ -56,10 +54,111 @@ final class HeaderGuess {
                         file, "taking line " + line + " as the 'header_row', although it stands apart like a title");
             }
         }
+        OptionalInt table = isGuess ? guess.widerTable(header) : OptionalInt.empty();
+        if (table.isPresent()) {
+            throw unclear(file, line, sample.get(table.getAsInt()));
+        }
+        if (isGuess && header + 1 < sample.size()) {
+            guess.checkRowBelow(file, header);
+        }
+        if (isGuess
+                && header > 0
+                && guess.width(header - 1) > 1
+                && !guess.followsGap(header)
+                && guess.repeatsNames(header)) {
+            throw guess.twoRows(file, header - 1);
+        }
+        if (isGuess && header > 0 && guess.mayLackNames(header - 1)) {
+            throw unclear(file, sample.get(header - 1).line(), sample.get(header));
+        }
         if (header > 0) {
             notes.guess(file, "taking line " + line + " as the 'header_row', and the lines above it as a title");
         }
         return header;
+    }
+
+    /** The header of a wider table below a few labelled figures, as a bank statement has them. */
+    private OptionalInt widerTable(int index) {
+        return later(index)
+                .filter(below -> width(below) > rows.get(index).cells().length
+                        && (followsGap(below) || (below > 1 && followsGap(below - 1)))
+                        && isSureHeader(below))
+                .findFirst();
+    }
+
+    /** A title can be as wide as its table, and a header can have two rows. */
+    private void checkRowBelow(DataFile file, int header) {
+        Row top = rows.get(header);
+        Row next = rows.get(header + 1);
+        if (next.fault() != null
+                || !hasOnlyNames(header + 1)
+                || namesValues(header)
+                || next.filled().equals(top.filled())) {
+            return;
+        }
+        boolean namesValues =
+                new SampleRows(rows.subList(header + 2, Math.min(rows.size(), header + 2 + TableLayout.ROWS_BELOW)))
+                                .hasWordsForValues(next)
+                        && namesValues(header + 1);
+        boolean spans = repeatsNames(header)
+                || IntStream.range(1, next.extent())
+                        .anyMatch(column -> top.cell(column).isBlank()
+                                && !top.cell(column - 1).isBlank()
+                                && !next.cell(column).isBlank());
+        if (namesValues && spans) {
+            throw twoRows(file, header);
+        }
+        boolean titled = top.filled().stream().anyMatch(CellWords::isTitle);
+        boolean rival = namesValues
+                ? (titled && columnNames(header) == 0)
+                        || columnNames(header + 1) > columnNames(header)
+                        || (columnNames(header) == 0
+                                && isCapitalized(top)
+                                && next.filled().size() > 1
+                                && next.filled().stream()
+                                        .noneMatch(cell -> cell.chars().anyMatch(Character::isDigit)))
+                : columnNames(header) == 0
+                        && header + 2 < rows.size()
+                        && (titled || (columnNames(header + 1) > 1 && columnNames(header + 2) == 0));
+        if (rival && !(TableLayout.hasUnits(rows, header) && !titled)) {
+            throw unclear(file, top.line(), next);
+        }
+    }
+
+    private boolean repeatsNames(int index) {
+        return Set.copyOf(rows.get(index).filled()).size() < width(index);
+    }
+
+    private DataException twoRows(DataFile file, int top) {
+        return new DataException("The header of " + file + " seems to have two rows, lines "
+                + rows.get(top).line() + " and " + rows.get(top + 1).line()
+                + "; join them into one, or set 'header_row' to take the names from one of them.");
+    }
+
+    private static boolean isCapitalized(Row row) {
+        return row.filled().stream()
+                .anyMatch(cell -> Character.isUpperCase(cell.strip().charAt(0)));
+    }
+
+    /** Whether what was taken for a title may be a header that names only its first column, as "name,," does. */
+    private boolean mayLackNames(int title) {
+        Row row = rows.get(title);
+        Row next = rows.get(title + 1);
+        boolean namesValues = isSureHeader(title + 1) && !next.filled().stream().anyMatch(CellWords::isPlaceholder);
+        if (row.cells().length < next.extent()
+                || row.cell(0).isBlank()
+                || namesValues
+                || columnNames(title + 1) > 0
+                || !hasOnlyNames(title)) {
+            return false;
+        }
+        return row.filled().stream().noneMatch(CellWords::isTitle)
+                && (columnNames(title) > 0 || !followsGap(title + 1));
+    }
+
+    /** How many of a row's cells are usual names of columns. */
+    private long columnNames(int index) {
+        return rows.get(index).filled().stream().filter(CellWords::isColumnName).count();
     }
 
     private static DataException unclear(DataFile file, long line, Row rival) {
@@ -147,7 +246,7 @@ final class HeaderGuess {
     /** Tests each filled cell of a row, with the families of the values below it. */
     private boolean anyColumn(int index, BiPredicate<String, List<Integer>> test) {
         String[] cells = rows.get(index).cells();
-        List<Row> below = rows.subList(index + 1, Math.min(rows.size(), index + 1 + ROWS_BELOW));
+        List<Row> below = rows.subList(index + 1, Math.min(rows.size(), index + 1 + TableLayout.ROWS_BELOW));
         return IntStream.range(0, cells.length)
                 .filter(column -> !cells[column].isBlank())
                 .anyMatch(column -> test.test(

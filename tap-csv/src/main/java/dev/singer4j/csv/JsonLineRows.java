@@ -10,23 +10,30 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The records of a JSON Lines file. Each line is parsed alone, so a bad one can be skipped. */
 final class JsonLineRows implements Rows {
+    private final Reader source;
     private final BufferedReader lines;
     private long line;
 
     JsonLineRows(Reader text, long linesBefore) {
+        source = text;
         lines = new BufferedReader(text);
         line = linesBefore;
     }
 
     @Override
     public @Nullable Row next() throws IOException {
-        for (String text = lines.readLine(); text != null; text = lines.readLine()) {
+        for (String text = readLine(); text != null; text = readLine()) {
             line++;
             if (!text.isBlank()) {
                 return text.indexOf(DataFile.BAD_BYTES) >= 0 ? Row.bad(line, Row.BAD_BYTES) : parse(text);
             }
         }
         return null;
+    }
+
+    private @Nullable String readLine() throws IOException {
+        RowLimit.startRow(source, line + 1);
+        return lines.readLine();
     }
 
     private Row parse(String text) {

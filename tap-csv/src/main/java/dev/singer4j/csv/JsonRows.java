@@ -8,29 +8,52 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The records of a JSON file: the elements of an array, or objects one after another. */
 final class JsonRows implements Rows {
     private final DataFile file;
+    private final RowLimit text;
     private final JsonParser parser;
 
     JsonRows(DataFile file) throws IOException {
+        this(file, () -> measure(file));
+    }
+
+    private JsonRows(DataFile file, RowLimit.Measure measure) throws IOException {
         this.file = file;
-        parser = Json.parser(file.text(0));
+        text = new RowLimit(file, file.text(0), measure);
+        text.startRow(1);
+        parser = Json.parser(text);
+    }
+
+    private static void measure(DataFile file) throws IOException {
+        try (JsonRows rows = new JsonRows(file, () -> {})) {
+            while (rows.toNextElement()) {
+                rows.parser.skipChildren();
+            }
+        } catch (JacksonException e) {
+            // Reading it will tell where.
+        }
+    }
+
+    private boolean toNextElement() {
+        JsonToken token = parser.nextToken();
+        while (token == JsonToken.END_ARRAY
+                || (token == JsonToken.START_ARRAY
+                        && parser.streamReadContext().getParent().inRoot())) {
+            token = parser.nextToken();
+        }
+        text.startRow(parser.currentTokenLocation().getLineNr());
+        return token != null;
     }
 
     @Override
-    public @Nullable Row next() {
+    public @Nullable Row next() throws IOException {
         try {
-            JsonToken token = parser.nextToken();
-            while (token == JsonToken.END_ARRAY
-                    || (token == JsonToken.START_ARRAY
-                            && parser.streamReadContext().getParent().inRoot())) {
-                token = parser.nextToken();
-            }
-            if (token == null) {
+            if (!toNextElement()) {
                 return null;
             }
             TokenStreamLocation start = parser.currentTokenLocation();
@@ -41,6 +64,8 @@ final class JsonRows implements Rows {
             return hasBadBytes(record)
                     ? Row.bad(line, Row.BAD_BYTES)
                     : Row.of(line, record, parser.currentLocation().getCharOffset() - start.getCharOffset());
+        } catch (JacksonIOException e) {
+            throw e.getCause();
         } catch (JacksonException e) {
             // Nothing says where the next record starts, so this cannot be skipped.
             throw new DataException(

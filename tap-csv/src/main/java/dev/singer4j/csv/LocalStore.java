@@ -3,17 +3,20 @@ package dev.singer4j.csv;
 import dev.singer4j.ConfigException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** This machine's files. */
 final class LocalStore implements FileStore {
@@ -35,15 +38,38 @@ final class LocalStore implements FileStore {
         if (!Files.isDirectory(Path.of(folder))) {
             return List.of();
         }
-        try (Stream<Path> files = Files.find(
-                Path.of(folder),
-                depth,
-                (file, attributes) -> attributes.isRegularFile(),
-                FileVisitOption.FOLLOW_LINKS)) {
-            return files.<StoredFile>map(LocalFile::new).toList();
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
+        Path root = Path.of(folder);
+        List<StoredFile> files = new ArrayList<>();
+        Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), depth, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path below, BasicFileAttributes attributes) {
+                return isWanted(below) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                if (attributes.isRegularFile() && isWanted(file)) {
+                    files.add(new LocalFile(file));
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            /** What has gone since it was listed is no longer there to read. */
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+                if (failure instanceof NoSuchFileException || !isWanted(file)) {
+                    return FileVisitResult.CONTINUE;
+                }
+                throw failure;
+            }
+
+            private boolean isWanted(Path path) {
+                return path.equals(root)
+                        || (!FileFinder.isHidden(String.valueOf(path.getFileName()))
+                                && (depth > 1 || path.toString().startsWith(start, folder.length())));
+            }
+        });
+        return files;
     }
 
     private static final class LocalFile implements StoredFile {

@@ -1,26 +1,32 @@
 package dev.singer4j.csv;
 
 import dev.singer4j.DataException;
+import java.util.List;
 import java.util.Optional;
 
-/** Decides about a file that seems to hold rows which were read under another name, where that cannot be followed. */
+/** Decides about a file that has rows which were read under another name, where that may also be chance. */
 final class Moves {
-    private final boolean hasKeys;
+    private final List<String> keys;
     private final Notes notes;
 
-    Moves(boolean hasKeys, Notes notes) {
-        this.hasKeys = hasKeys;
+    Moves(List<String> keys, Notes notes) {
+        this.keys = keys;
         this.notes = notes;
     }
 
-    /** For an object with the bytes of one that has gone: a store that moves by copying leaves no other trace. */
-    boolean isRename(DataFile file, String oldName) {
-        if (file.source().find(Source.ON_MOVE).equals(Optional.of(Source.OnMove.SKIP))) {
+    /** Whether the settings make a file new even if it has the name of a copy. */
+    boolean isAlwaysNew(DataFile file) {
+        return keys.contains(FileRead.SOURCE_FILE) || is(file, Source.OnMove.APPEND);
+    }
+
+    /** Whether a file is the other, where nothing but its rows says so. */
+    boolean isSame(DataFile file, String other) {
+        if (is(file, Source.OnMove.SKIP)) {
             return true;
         }
         allowRepeat(
                 file,
-                file + " has the bytes that were read from " + oldName + ", and may be that file or a new one",
+                file + " has the rows of " + other + ", and may be that file or a new one",
                 "set 'on_move' to skip or append, or set 'keys'");
         return false;
     }
@@ -29,14 +35,18 @@ final class Moves {
     void crossedShards(DataFile file, String oldName) {
         allowRepeat(
                 file,
-                file + " seems to be " + oldName + " renamed, which was another shard's than it is now",
+                file + " seems to have the rows of " + oldName + ", which another shard reads",
                 "give it its old name back and check the table for repeated rows, or set 'keys', or set 'on_move' to append");
     }
 
     private void allowRepeat(DataFile file, String doubt, String remedy) {
-        if (!hasKeys && !file.source().find(Source.ON_MOVE).equals(Optional.of(Source.OnMove.APPEND))) {
+        if (keys.isEmpty() && !is(file, Source.OnMove.APPEND)) {
             throw new DataException(doubt + ", so its rows could be doubled; " + remedy + ".");
         }
-        notes.example("moved", doubt + "; it is read as a new file.");
+        notes.info(doubt + "; it is read as a new file.");
+    }
+
+    private static boolean is(DataFile file, Source.OnMove choice) {
+        return file.source().find(Source.ON_MOVE).equals(Optional.of(choice));
     }
 }

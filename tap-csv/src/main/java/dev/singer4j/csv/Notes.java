@@ -1,50 +1,84 @@
 package dev.singer4j.csv;
 
-import dev.singer4j.cli.Log;
+import static java.util.stream.Collectors.joining;
+
+import dev.singer4j.protocol.Notice;
+import dev.singer4j.tap.TapContext;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 
-/** Logs what the tap guessed or passed over, without repeating itself for each of thousands of files. */
+/** Tells what the tap guessed or passed over in one entity, without repeating itself for each of thousands of files. */
 final class Notes {
     private static final int MAX_EXAMPLES = 20;
+    private static final int MAX_QUOTED_CHARS = 400;
 
-    private final Log log;
+    private final String entity;
+    private final TapContext context;
     private final Set<String> guesses = new HashSet<>();
     private final Map<String, Integer> examples = new HashMap<>();
 
-    Notes(Log log) {
-        this.log = log;
+    Notes(String entity, TapContext context) {
+        this.entity = entity;
+        this.context = context;
     }
 
     /** Logged for the first file that it holds for. */
     void guess(DataFile file, String guess) {
-        once(file, guess, log::info);
+        if (guesses.add(guess)) {
+            info(file + ": " + guess + ".");
+        }
     }
 
     /** As {@link #guess}, for one that leaves something out. */
     void doubt(DataFile file, String guess) {
-        once(file, guess, log::warn);
-    }
-
-    private void once(DataFile file, String guess, Consumer<String> level) {
-        if (guesses.add(file.source().entry().get(Source.ENTITY) + guess)) {
-            level.accept(file + ": " + guess + ".");
+        if (guesses.add(guess)) {
+            notice(Notice.Kind.LEFT_OUT, 0, file + ": " + guess + ".", "");
         }
     }
 
     /** The first few of each topic are warnings, and the rest show with --debug. */
     void example(String topic, String message) {
         if (examples.merge(topic, 1, Integer::sum) <= MAX_EXAMPLES) {
-            log.warn(message);
+            warn(message);
         } else {
-            log.debug(message);
+            context.log().debug(message);
         }
     }
 
+    void info(String message) {
+        context.log().info(message);
+    }
+
     void warn(String message) {
-        log.warn(message);
+        context.log().warn(message);
+    }
+
+    void notice(Notice.Kind kind, long rows, String detail, String remedy) {
+        context.notice(new Notice(kind, entity, rows, detail, remedy));
+    }
+
+    /** For rows that are no data, quoting them. */
+    void leftOut(DataFile file, List<Row> rows, String what) {
+        String quoted = rows.stream()
+                .map(row -> '"' + String.join(", ", row.filled()).replaceAll("\\s+", " ") + '"')
+                .collect(joining("; "));
+        notice(
+                Notice.Kind.LEFT_OUT,
+                rows.size(),
+                "Left out as " + what + ", from line " + rows.get(0).line() + " of " + file + ": "
+                        + (quoted.length() > MAX_QUOTED_CHARS ? quoted.substring(0, MAX_QUOTED_CHARS) + "..." : quoted)
+                        + ".",
+                "If that is data, set 'keep_all_rows' and refresh the stream.");
+    }
+
+    void waiting(String sign) {
+        notice(
+                Notice.Kind.WAITING,
+                0,
+                sign + ", and may still be being written.",
+                "It loads when it is complete, or when a later run finds the file unchanged.");
     }
 }

@@ -52,6 +52,11 @@ final class Numbers {
         return end == length && digits > 0 && length <= MAX_LENGTH ? flags : 0;
     }
 
+    /** Whether it is digits after at most a minus, the only spelling that no other number shares. */
+    static boolean isPlainInteger(String text) {
+        return digitsEnd(text, text.charAt(0) == '-' ? 1 : 0) == text.length() && !text.equals("-0");
+    }
+
     /** Groups of three, or of two before the last as in India. Returns -1 for any others. */
     private static int groupsEnd(String text, int start, char mark) {
         int end = start;

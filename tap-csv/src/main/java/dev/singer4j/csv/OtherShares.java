@@ -1,56 +1,93 @@
 package dev.singer4j.csv;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a shard remembers of the files that other shards read: enough to tell which have changed, and to notice one that
- * is renamed into its own share.
+ * What a shard remembers of the files that other shards read: enough to tell which have changed, and to notice rows that
+ * move from one of them into its own share.
  */
 final class OtherShares {
     private static final String KEY = "other_shards";
 
-    private record Seen(long size, long modified, long version) {
-        static Seen of(DataFile file) {
-            return new Seen(
-                    file.size(), file.stamp().modifiedMicros(), file.stamp().version());
+    /** The checksum is 0 where this shard has not read the file. */
+    private record Listed(long size, long modified, long version, long checksum) {
+        static Listed of(DataFile file, long checksum) {
+            return new Listed(
+                    file.size(), file.stamp().modifiedMicros(), file.stamp().version(), checksum);
         }
 
         /** What a rename leaves as it is. */
-        Seen lasting(boolean keepsTime) {
-            return keepsTime ? new Seen(size, modified, 0) : new Seen(size, 0, version);
+        Listed lasting(boolean keepsTime) {
+            return keepsTime ? new Listed(size, modified, 0, 0) : new Listed(size, 0, version, 0);
+        }
+
+        /** What a copy has too. */
+        Listed bytes() {
+            return new Listed(size, 0, 0, checksum);
         }
     }
 
-    private final Map<String, Seen> now = new LinkedHashMap<>();
-    private final Map<Seen, String> vacated = new HashMap<>();
-    private final Set<String> changed;
+    private final List<DataFile> files;
+    private final Map<String, Listed> now = new LinkedHashMap<>();
+    private final Map<Listed, String> vacated = new HashMap<>();
+    private final Map<String, List<String>> vacatedByLiveName = new HashMap<>();
+    private final Set<String> changed = new HashSet<>();
 
     OtherShares(JsonNode bookmark, List<DataFile> files) {
-        files.forEach(file -> now.put(file.name(), Seen.of(file)));
-        Map<String, Seen> before = new HashMap<>();
-        bookmark.path(KEY).forEachEntry((name, json) -> {
-            Seen seen = new Seen(
-                    json.path(0).asLong(0), json.path(1).asLong(0), json.path(2).asLong(0));
-            before.put(name, seen);
-            for (boolean keepsTime : new boolean[] {true, false}) {
-                Seen present = now.get(name);
-                if (present == null || !present.lasting(keepsTime).equals(seen.lasting(keepsTime))) {
-                    vacated.put(seen.lasting(keepsTime), name);
-                }
+        this.files = files;
+        Map<String, Listed> before = new HashMap<>();
+        bookmark.path(KEY)
+                .forEachEntry((name, json) -> before.put(
+                        name,
+                        new Listed(
+                                json.path(0).asLong(0),
+                                json.path(1).asLong(0),
+                                json.path(2).asLong(0),
+                                json.path(3).asLong(0))));
+        for (DataFile file : files) {
+            Listed old = before.get(file.name());
+            boolean same = old != null && file.stamp().version() != 0 && old.equals(Listed.of(file, old.checksum()));
+            now.put(file.name(), old != null && same ? old : Listed.of(file, 0));
+            if (!same) {
+                changed.add(file.name());
             }
-        });
-        changed = files.stream()
-                .filter(file -> file.stamp().version() == 0 || !Seen.of(file).equals(before.get(file.name())))
-                .map(DataFile::name)
-                .collect(Collectors.toSet());
+        }
+        before.forEach(this::noteIfVacated);
+    }
+
+    private void noteIfVacated(String name, Listed old) {
+        Listed present = now.get(name);
+        for (boolean keepsTime : new boolean[] {true, false}) {
+            if (present == null || !present.lasting(keepsTime).equals(old.lasting(keepsTime))) {
+                vacated.put(old.lasting(keepsTime), name);
+            }
+        }
+        if (present == null || !present.lasting(true).equals(old.lasting(true))) {
+            vacated.put(old.bytes(), name);
+            vacatedByLiveName
+                    .computeIfAbsent(FileName.of(name).live(), first -> new ArrayList<>())
+                    .add(name);
+        }
+        if (present == null) {
+            // An empty folder may be one that is not mounted, and a moved file may turn up a run later.
+            now.put(name, old);
+        }
+    }
+
+    boolean has(DataFile file) {
+        return now.containsKey(file.name());
     }
 
     /** Whether a file is another shard's, and is new or may have changed since this shard's last run. */
@@ -58,10 +95,56 @@ final class OtherShares {
         return changed.contains(file.name());
     }
 
-    /** The name in another share that one of this shard's files seems to have had. */
-    Optional<String> formerName(DataFile file) {
-        return Optional.ofNullable(
-                vacated.get(Seen.of(file).lasting(file.stored().keepsTime())));
+    void noteChecksum(DataFile file, long checksum) {
+        now.computeIfPresent(
+                file.name(),
+                (name, listed) -> new Listed(listed.size(), listed.modified(), listed.version(), checksum));
+    }
+
+    /** The files that one of this shard's may be a copy of. Only local ones of these sizes are read to find out. */
+    Map<DataFile, Optional<FileMark.Seen>> originals(Set<Long> sizes) {
+        Map<DataFile, Optional<FileMark.Seen>> originals = new LinkedHashMap<>();
+        for (DataFile file : files) {
+            long known = requireNonNull(now.get(file.name())).checksum();
+            boolean isCheap =
+                    file.stored().onDisk().isPresent() || file.source().get(Source.INFER_TYPES);
+            long checksum = known == 0 && isCheap && sizes.contains(file.size())
+                    ? file.fetched().checksum()
+                    : known;
+            originals.put(file, Optional.of(FileMark.Seen.of(file, checksum)).filter(seen -> checksum != 0));
+        }
+        return originals;
+    }
+
+    /**
+     * Decides about a file of this shard that has the rows of another's. Each shard sees the pair, so both must name the
+     * same one as the copy.
+     */
+    boolean readsAsNew(DataFile file, DataFile other, Copies.Overlap overlap, Moves moves) {
+        boolean isCopy = file.fileName().isDerived()
+                && !other.fileName().isDerived()
+                && !file.fileName().isRotated();
+        if (isCopy && overlap.isSure()) {
+            return false;
+        }
+        boolean isOriginal = other.fileName().isDerived() && !file.fileName().isDerived();
+        if (!(isOriginal && hasChanged(other))) {
+            moves.crossedShards(file, other.toString());
+        }
+        return true;
+    }
+
+    /** The name in another share that the rows of one of this shard's new files seem to have had. */
+    Optional<String> formerName(FileStart start) {
+        DataFile file = start.file();
+        Listed listed = Listed.of(file, start.seen().checksum());
+        FileName name = file.fileName();
+        return Optional.ofNullable(vacated.get(listed.lasting(file.stored().keepsTime())))
+                .or(() -> Optional.ofNullable(vacated.get(listed.bytes())))
+                .or(() -> Stream.concat(Stream.of(name.live()), name.unnumbered().stream())
+                        .flatMap(live -> vacatedByLiveName.getOrDefault(live, List.of()).stream())
+                        .filter(old -> name.from(FileName.of(old)) != FileName.Relation.NONE)
+                        .findFirst());
     }
 
     int size() {
@@ -70,9 +153,12 @@ final class OtherShares {
 
     void remember(ObjectNode bookmark) {
         if (!now.isEmpty()) {
-            ObjectNode files = bookmark.putObject(KEY);
-            now.forEach((name, seen) ->
-                    files.putArray(name).add(seen.size()).add(seen.modified()).add(seen.version()));
+            ObjectNode names = bookmark.putObject(KEY);
+            now.forEach((name, file) -> names.putArray(name)
+                    .add(file.size())
+                    .add(file.modified())
+                    .add(file.version())
+                    .add(file.checksum()));
         }
     }
 }

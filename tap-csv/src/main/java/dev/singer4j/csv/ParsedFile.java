@@ -2,6 +2,7 @@ package dev.singer4j.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.singer4j.schema.ContentHash;
 import java.io.IOException;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,20 @@ final class ParsedFile {
     private final Notes notes;
     private final @Nullable CsvDialect dialect;
 
-    ParsedFile(DataFile file, Notes notes) throws IOException {
+    /** Gets the number of rows so far, and the hash of the header and of those rows. */
+    interface Links {
+        void add(long rows, long content);
+    }
+
+    static ParsedFile of(DataFile file, Notes notes) {
+        try {
+            return new ParsedFile(file, notes);
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+    }
+
+    private ParsedFile(DataFile file, Notes notes) throws IOException {
         this.file = file;
         this.notes = notes;
         dialect = file.format() == FileFormat.CSV ? CsvDialect.of(file, notes) : null;
@@ -40,14 +54,36 @@ final class ParsedFile {
         return switch (file.format()) {
             case CSV ->
                 new DelimitedRows(
-                        file.text(offset),
+                        RowLimit.ofLines(file, offset, linesBefore),
                         requireNonNull(dialect),
                         linesBefore,
                         file.source().get(Source.ON_BAD_ROW) == Source.OnBadRow.SKIP);
             case XLSX -> file.size() == 0 ? new JsonLineRows(Reader.nullReader(), 0) : new SheetRows(file, notes);
-            case JSONL -> new JsonLineRows(file.text(offset), linesBefore);
+            case JSONL -> new JsonLineRows(RowLimit.ofLines(file, offset, linesBefore), linesBefore);
             case JSON -> new JsonRows(file);
         };
+    }
+
+    /** The {@link FileMark#content} of the first rows, or of all if there are fewer. */
+    long chain(long count, Links links) {
+        long content = layout.hash();
+        try (Rows rows = PrefetchedRows.ifWorthIt(dataRows(0, 0), count > 1 ? file.size() : 0)) {
+            for (long number = 1; number <= count; number++) {
+                Row row = rows.next();
+                if (row == null) {
+                    break;
+                }
+                content = ContentHash.combine(content, row.hash());
+                links.add(number, content);
+            }
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+        return content;
+    }
+
+    boolean startsAs(ParsedFile other) {
+        return chain(1, (rows, content) -> {}) == other.chain(1, (rows, content) -> {});
     }
 
     /** The data rows from the line at a byte offset on. One with cells beyond the header's is bad. */
@@ -69,7 +105,9 @@ final class ParsedFile {
                         row.cells(),
                         null,
                         "has " + row.extent() + " cells where its table has " + width
-                                + "; quote the cell that holds a delimiter, or set 'delimiter' or 'header_row'");
+                                + (Totals.isLabelled(row)
+                                        ? ", and seems to be a total; remove it"
+                                        : "; quote the cell that holds a delimiter, or set 'delimiter' or 'header_row'"));
             }
 
             @Override

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses the next rows on another thread while the caller works on these. */
 final class PrefetchedRows implements Rows {
+    private static final int WORTH_A_THREAD_BYTES = 1 << 20;
     private static final int BATCH_CELLS = 8192;
     private static final int BATCH_ROWS = 512;
     private static final int BATCH_CHARS = 1 << 20;
@@ -20,7 +21,11 @@ final class PrefetchedRows implements Rows {
     private List<Row> ahead = new ArrayList<>();
     private Iterator<Row> current = Collections.emptyIterator();
 
-    PrefetchedRows(Rows source) {
+    static Rows ifWorthIt(Rows source, long bytes) {
+        return bytes > WORTH_A_THREAD_BYTES ? new PrefetchedRows(source) : source;
+    }
+
+    private PrefetchedRows(Rows source) {
         this.source = source;
         worker.submit(this::fetch);
     }

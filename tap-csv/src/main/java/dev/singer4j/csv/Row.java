@@ -61,12 +61,24 @@ record Row(
         return Arrays.stream(cells).filter(cell -> !cell.isBlank()).toList();
     }
 
-    /** Adds this row to a hash of those before it. */
-    long chain(long before) {
+    /** The cell in a column, which is empty beyond the row's end. */
+    String cell(int column) {
+        return column < cells.length ? cells[column] : "";
+    }
+
+    /** How many lines it has beyond its first. */
+    long lineBreaks() {
+        return Arrays.stream(cells)
+                .mapToLong(cell -> (cell + '.').lines().count() - 1)
+                .sum();
+    }
+
+    /** Stored in states, so it must never change. */
+    long hash() {
         long hash = json == null ? 0 : ContentHash.of(json);
         for (int i = 0, extent = extent(); i < extent; i++) {
             hash = hash * 0x9E3779B97F4A7C15L + ContentHash.of(cells[i]);
         }
-        return ContentHash.combine(before, hash);
+        return hash;
     }
 }

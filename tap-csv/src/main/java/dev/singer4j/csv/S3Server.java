@@ -2,6 +2,7 @@ package dev.singer4j.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.internal.Certificates;
 import dev.singer4j.internal.Network;
@@ -203,7 +204,7 @@ final class S3Server implements Server {
     }
 
     /** The rest of an error's body may repeat the request's credentials. */
-    private ExternalException refusal(String action, String key, Response answer) throws IOException {
+    private ConfigException refusal(String action, String key, Response answer) throws IOException {
         String code = xml(answer)
                 .map(error -> text(error, "Code"))
                 .filter(word -> word.matches("\\w+"))
@@ -222,8 +223,8 @@ final class S3Server implements Server {
         } else {
             remedy = "check the credentials and their permissions";
         }
-        return new ExternalException("Could not " + action + " " + location.at(key)
-                + ": the store answered with status " + answer.code() + " (" + code + "); " + remedy + ".");
+        return new ConfigException("Could not " + action + " " + location.at(key) + ": the store answered with status "
+                + answer.code() + " (" + code + "); " + remedy + ".");
     }
 
     private static Optional<Element> xml(Response answer) throws IOException {

@@ -26,6 +26,9 @@ final class SftpServer implements Server {
     /** How many reads may await their answers, which is what fills a slow link. */
     private static final int READS_AHEAD = 64;
 
+    /** The part of the permissions that tells a file from a folder. */
+    private static final int KIND_BITS = 0170000;
+
     private final SshLogin login;
     private @Nullable Session session;
     private @Nullable ChannelSftp channel;
@@ -51,7 +54,39 @@ final class SftpServer implements Server {
 
     @Override
     public Optional<Entry> stat(String path) throws IOException {
-        return attributes(path).filter(SftpATTRS::isReg).map(attributes -> entry(path, attributes));
+        Optional<SftpATTRS> found = attributes(path);
+        return found.isPresent() && isFile(path, found.get())
+                ? Optional.of(entry(path, found.get()))
+                : Optional.empty();
+    }
+
+    private boolean isFile(String path, SftpATTRS attributes) throws IOException {
+        return hasKind(attributes) ? attributes.isReg() : !isFolder(path, attributes);
+    }
+
+    /** A server may leave out any attribute. Only a folder can be listed. */
+    private boolean isFolder(String path, SftpATTRS attributes) throws IOException {
+        if (hasKind(attributes)) {
+            return attributes.isDir();
+        }
+        try {
+            children(path.isEmpty() || path.endsWith("/") ? path : path + "/");
+            return true;
+        } catch (SftpException e) {
+            if (e.getCause() != null) {
+                throw failure("list", path, e);
+            }
+            return false;
+        }
+    }
+
+    /** Without the star, the library would go by the attributes to tell whether this is a folder. */
+    private List<ChannelSftp.LsEntry> children(String folder) throws IOException, SftpException {
+        return channel().ls(folder.isEmpty() ? "*" : literal(folder) + "*");
+    }
+
+    private static boolean hasKind(SftpATTRS attributes) {
+        return (attributes.getPermissions() & KIND_BITS) != 0;
     }
 
     private Optional<SftpATTRS> attributes(String path) throws IOException {
@@ -70,14 +105,15 @@ final class SftpServer implements Server {
     private static Entry entry(String path, SftpATTRS attributes) {
         Instant modified = Instant.ofEpochSecond(Integer.toUnsignedLong(attributes.getMTime()));
         Stamp stamp = Stamp.timed(attributes.getSize(), modified, modified, 0);
-        // A server that keeps no times gives 0 for all.
-        return new Entry(path, attributes.getMTime() == 0 ? stamp.unsettled() : stamp, "");
+        // A size or a time that the server leaves out reads as 0.
+        return new Entry(path, attributes.getMTime() == 0 || attributes.getSize() == 0 ? stamp.unsettled() : stamp, "");
     }
 
     @Override
     public List<Entry> list(String folder, String start, int depth) throws IOException {
         List<Entry> found = new ArrayList<>();
-        if (attributes(folder).filter(SftpATTRS::isDir).isPresent()) {
+        Optional<SftpATTRS> attributes = attributes(folder);
+        if (attributes.isPresent() && isFolder(folder, attributes.get())) {
             walk(folder, depth, new HashSet<>(), found);
         }
         return found;
@@ -88,7 +124,7 @@ final class SftpServer implements Server {
         List<ChannelSftp.LsEntry> children;
         try {
             real = channel().realpath(folder.isEmpty() ? "." : folder);
-            children = channel().ls(literal(folder) + (folder.isEmpty() ? "" : "."));
+            children = children(folder);
         } catch (SftpException e) {
             throw failure("list", folder, e);
         }
@@ -101,11 +137,13 @@ final class SftpServer implements Server {
                 continue;
             }
             String path = folder + child.getFilename();
-            SftpATTRS attributes =
-                    child.getAttrs().isLink() ? attributes(path).orElse(child.getAttrs()) : child.getAttrs();
-            if (attributes.isReg()) {
+            SftpATTRS listed = child.getAttrs();
+            SftpATTRS attributes = listed.isLink() || !hasKind(listed) || (listed.isReg() && listed.getSize() == 0)
+                    ? attributes(path).orElse(listed)
+                    : listed;
+            if (isFile(path, attributes)) {
                 found.add(entry(path, attributes));
-            } else if (attributes.isDir() && depth > 1) {
+            } else if (depth > 1 && isFolder(path, attributes)) {
                 walk(path + "/", depth - 1, ancestors, found);
             }
         }

@@ -28,6 +28,11 @@ record Source(Config entry, Config general) {
         APPEND
     }
 
+    enum Order {
+        NAME,
+        ARRIVAL
+    }
+
     enum DateOrder {
         DMY,
         MDY
@@ -91,6 +96,10 @@ record Source(Config entry, Config general) {
             "If false, the columns are `column_1` and so on. If true, a header that looks like data is accepted.");
     static final Setting<Integer> HEADER_ROW =
             Setting.integer("header_row", "The line of the header, from 1. The default is to find it.", 1, 1_000_000);
+    static final Setting<Boolean> KEEP_ALL_ROWS = Setting.flag(
+                    "keep_all_rows",
+                    "Take every row for data, also one that looks like units, a total, a footer or a second table.")
+            .withDefault(false);
     static final Setting<OnBadRow> ON_BAD_ROW = Setting.choice(
                     "on_bad_row", "What to do with a row that cannot be read.", OnBadRow.class)
             .withDefault("fail");
@@ -98,6 +107,10 @@ record Source(Config entry, Config general) {
             Setting.choice("on_rewrite", "What to do when rows that were read have changed.", OnRewrite.class);
     static final Setting<OnMove> ON_MOVE = Setting.choice(
             "on_move", "What to do with a file that may be one that was read under another name.", OnMove.class);
+    static final Setting<Order> FILE_ORDER = Setting.choice(
+            "file_order",
+            "Which file wins for a key: the last by name, or the last to arrive. The default is by name.",
+            Order.class);
     static final Setting<Boolean> INFER_TYPES = Setting.flag(
                     "infer_types", "If false, cells stay as written, empty ones too.")
             .withDefault(true);
@@ -128,9 +141,11 @@ record Source(Config entry, Config general) {
             SHEET,
             HEADER,
             HEADER_ROW,
+            KEEP_ALL_ROWS,
             ON_BAD_ROW,
             ON_REWRITE,
             ON_MOVE,
+            FILE_ORDER,
             INFER_TYPES,
             COLUMNS,
             NULL_VALUES,

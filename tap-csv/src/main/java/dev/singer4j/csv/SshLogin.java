@@ -117,14 +117,14 @@ final class SshLogin {
         } catch (JSchHostKeyException e) {
             throw untrusted(requireNonNull(session), e);
         } catch (JSchAlgoNegoFailException e) {
-            throw new ExternalException(
+            throw new ConfigException(
                     location.host() + " offers no safe choice for " + e.getAlgorithmName() + ", only "
                             + e.getServerProposal() + "; have its SSH server updated.",
                     e);
         } catch (JSchException e) {
             // Further tries of a wrong password could lock the account.
             if (String.valueOf(e.getMessage()).matches("(?s).*(Auth fail|Auth cancel|authentication failures).*")) {
-                throw new ExternalException(
+                throw new ConfigException(
                         location.host() + " refused the login of '" + location.user()
                                 + "'; check the password or the key.",
                         e);
@@ -137,10 +137,10 @@ final class SshLogin {
         }
     }
 
-    private ExternalException untrusted(Session session, JSchHostKeyException cause) {
+    private ConfigException untrusted(Session session, JSchHostKeyException cause) {
         String offered = "The " + session.getHostKey().getType() + " host key of " + location.host() + " (port "
                 + location.port() + "), " + session.getHostKey().getFingerPrint(client) + ", ";
-        return new ExternalException(
+        return new ConfigException(
                 cause instanceof JSchUnknownHostKeyException && pinnedKey().isEmpty()
                         ? offered + "is not in " + trusted()
                                 + "; if the server's owner confirms it, add the line from ssh-keyscan there, or set 'host_key'."

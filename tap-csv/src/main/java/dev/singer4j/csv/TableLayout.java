@@ -8,6 +8,7 @@ import dev.singer4j.schema.ContentHash;
 import java.io.IOException;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,11 +26,18 @@ import java.util.stream.Collectors;
  * @param names distinct, whatever their letter case
  * @param indent the blank header cells before the first name
  * @param named the header cells up to the last name. Columns outside these two bounds exist only if a cell fills them.
+ * @param hash the start of the hash of the file's content
+ * @param header the header's cells as they are written, by which it is known if it comes again; empty if it may not
+ * @param unitsLine the line of a row of units, or 0
  */
-record TableLayout(long headerLine, List<String> names, int indent, int named) {
-    static final TableLayout NONE = new TableLayout(0, List.of(), 0, 0);
+record TableLayout(
+        long headerLine, List<String> names, int indent, int named, long hash, List<String> header, long unitsLine) {
+    static final TableLayout NONE = plain(0, List.of(), 0, 0);
     static final int SAMPLE_ROWS = 100;
-    private static final int SAMPLE_CHARS = 8 << 20;
+    static final int SAMPLE_CHARS = 8 << 20;
+
+    /** How many rows under a cell show what its column holds. */
+    static final int ROWS_BELOW = 5;
 
     static TableLayout of(DataFile file, Rows rows, Notes notes) throws IOException {
         Optional<Integer> given = file.source().find(Source.HEADER_ROW);
@@ -50,19 +58,20 @@ record TableLayout(long headerLine, List<String> names, int indent, int named) {
             if (given.isPresent() && file.size() > 0) {
                 throw new ConfigException(file + " has no line " + given.get() + "; check 'header_row'.");
             }
-            return new TableLayout(sepLine, List.of(), 0, 0);
+            return plain(sepLine, List.of(), 0, 0);
         }
         // A sheet's cells cannot shift, so one beyond the header is a column without a name.
         int widest = sample.stream().mapToInt(Row::extent).max().orElseThrow();
         if (!file.source().find(Source.HEADER).orElse(true)) {
             int width = Math.max(sample.get(0).cells().length, file.format() == FileFormat.XLSX ? widest : 0);
-            return new TableLayout(
+            return plain(
                     sample.get(0).line() - 1,
                     distinct(Collections.nCopies(width, "")),
                     0,
                     sample.get(0).extent());
         }
-        Row header = sample.get(given.isPresent() ? 0 : HeaderGuess.of(file, sample, notes));
+        int index = given.isPresent() ? 0 : HeaderGuess.of(file, sample, notes);
+        Row header = sample.get(index);
         if (header.fault() != null) {
             throw new DataException("Line " + header.line() + " of " + file + ", its header, " + header.fault() + ".");
         }
@@ -70,11 +79,68 @@ record TableLayout(long headerLine, List<String> names, int indent, int named) {
         while (file.format() == FileFormat.XLSX && cells.size() < widest) {
             cells.add("");
         }
-        return new TableLayout(
+        TableLayout layout = plain(
                 header.line(),
                 distinct(cells),
                 (int) cells.stream().takeWhile(String::isBlank).count(),
                 header.extent());
+        if (file.source().get(Source.KEEP_ALL_ROWS)) {
+            return layout;
+        }
+        // In a single column of text, its name may be a value too.
+        List<String> repeatable = header.filled().size() > 1
+                        || (index + 1 < sample.size()
+                                && Evidence.isValue(sample.get(index + 1).cell(0)))
+                ? cells.subList(0, layout.named).stream().map(TableLayout::trim).toList()
+                : List.of();
+        return new TableLayout(
+                layout.headerLine,
+                layout.names,
+                layout.indent,
+                layout.named,
+                layout.hash,
+                repeatable,
+                hasUnits(sample, index) ? sample.get(index + 1).line() : 0);
+    }
+
+    private static TableLayout plain(long headerLine, List<String> names, int indent, int named) {
+        long hash = ContentHash.of(
+                names.subList(0, named).stream().map(TableLayout::fold).collect(joining("\n")));
+        return new TableLayout(headerLine, names, indent, named, hash, List.of(), 0);
+    }
+
+    /** Whether the row under a header gives the units of its columns. */
+    static boolean hasUnits(List<Row> sample, int header) {
+        if (header + 1 >= sample.size()) {
+            return false;
+        }
+        Row row = sample.get(header + 1);
+        if (row.fault() != null || Arrays.stream(row.cells()).anyMatch(Evidence::isValue)) {
+            return false;
+        }
+        List<Row> below = sample.subList(header + 2, Math.min(sample.size(), header + 2 + ROWS_BELOW));
+        // A logger writes its units before it has a value.
+        return below.isEmpty()
+                ? row.cells().length > 1
+                        && row.filled().stream().allMatch(CellWords::isUnit)
+                        && row.filled().stream().anyMatch(cell -> cell.length() > 1)
+                : new SampleRows(below).hasUnitsIn(row);
+    }
+
+    /** Whether a row is the units, or the header again, as it is where files have been joined. */
+    boolean isHeading(Row row) {
+        if (row.line() == unitsLine) {
+            return true;
+        }
+        for (int i = header.size() - 1; i >= 0; i--) {
+            String cell = row.cell(i);
+            if (cell.length() < header.get(i).length()
+                    || !cell.contains(header.get(i))
+                    || !trim(cell).equals(header.get(i))) {
+                return false;
+            }
+        }
+        return !header.isEmpty() && row.extent() == header.size();
     }
 
     /** Names are matched by this, within a file and across files. */
@@ -101,11 +167,5 @@ record TableLayout(long headerLine, List<String> names, int indent, int named) {
             names.add(name);
         }
         return names;
-    }
-
-    /** The start of the hash of the file's content. */
-    long hash() {
-        return ContentHash.of(
-                names.subList(0, named).stream().map(TableLayout::fold).collect(joining("\n")));
     }
 }

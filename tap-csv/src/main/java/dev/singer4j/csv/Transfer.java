@@ -18,6 +18,10 @@ final class Transfer {
     /** Enough for a server that gives its local time as UTC. */
     private static final Duration MAX_CLOCK_ERROR = Duration.ofDays(1);
 
+    private static final long UNKNOWN_SIZE = Long.MAX_VALUE;
+
+    private record Copied(long size, long checksum) {}
+
     private final Server server;
     private final Downloads downloads;
     private final Log log;
@@ -36,7 +40,15 @@ final class Transfer {
         for (int versions = 0; versions < MAX_VERSIONS; versions++) {
             file = settled(file);
             try {
-                if (isWhole(file, copy(file, true))) {
+                if (file.stamp().size() == 0 && !server.holdsObjects()) {
+                    Copied copy = copy(file, UNKNOWN_SIZE, true);
+                    Server.Entry sized = new Server.Entry(
+                            file.path(), new Stamp(copy.size(), file.stamp().modified(), 0, 0), file.tag());
+                    // With no size to go by, only a second download shows that the first was of one version.
+                    if (copy.size() == 0 || copy(sized, copy.size(), false).equals(copy)) {
+                        return sized;
+                    }
+                } else if (isWhole(file, copy(file, file.stamp().size(), true))) {
                     return file;
                 }
             } catch (Server.Changed e) {
@@ -68,16 +80,16 @@ final class Transfer {
     }
 
     /** A file that is being added to never rests, but its first bytes come out the same twice. */
-    private boolean isWhole(Server.Entry file, long checksum) throws IOException {
+    private boolean isWhole(Server.Entry file, Copied first) throws IOException {
         if (server.holdsObjects()) {
             return true;
         }
         Stamp before = file.stamp();
         Stamp after = stat(file).stamp();
         if (before.hasSizeAndTimeOf(after)) {
-            return before.version() != 0 || copy(file, false) == checksum;
+            return before.version() != 0 || copy(file, first.size(), false).equals(first);
         }
-        return after.size() > before.size() && copy(file, false) == checksum;
+        return after.size() > before.size() && copy(file, first.size(), false).equals(first);
     }
 
     private Server.Entry stat(Server.Entry file) throws IOException {
@@ -86,15 +98,14 @@ final class Transfer {
                 .orElseThrow(() -> new NoSuchFileException(url));
     }
 
-    /** Returns the checksum of as many bytes as the entry has. A try goes on from where the last one was cut. */
-    private long copy(Server.Entry file, boolean keep) throws IOException {
-        long size = file.stamp().size();
+    /** Reads so many bytes, or to the end. A try goes on from where the last one was cut. */
+    private Copied copy(Server.Entry file, long size, boolean keep) throws IOException {
         CRC32C checksum = new CRC32C();
         AtomicLong done = new AtomicLong();
         byte[] buffer = new byte[(int) Math.min(BUFFER_BYTES, size)];
         Retry retry = new Retry(server, log);
         return size == 0
-                ? 0
+                ? new Copied(0, 0)
                 : retry.run(url, () -> {
                     if (done.get() < size) {
                         try (InputStream in = server.read(file, done.get())) {
@@ -112,7 +123,7 @@ final class Transfer {
                             }
                         }
                     }
-                    if (done.get() < size) {
+                    if (done.get() < size && size != UNKNOWN_SIZE) {
                         boolean same = server.stat(file.path())
                                 .filter(now -> now.stamp().size() == size)
                                 .isPresent();
@@ -120,7 +131,7 @@ final class Transfer {
                                 ? new EOFException("it ended after " + done + " of " + size + " bytes")
                                 : new Server.Changed();
                     }
-                    return checksum.getValue();
+                    return new Copied(done.get(), checksum.getValue());
                 });
     }
 }

@@ -2,6 +2,7 @@ package dev.singer4j.csv;
 
 import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.protocol.Notice;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Names;
@@ -13,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -40,6 +42,11 @@ final class TypedColumn {
     /** Whether a header names it or a cell fills it. */
     boolean exists;
 
+    boolean isKey;
+
+    /** The type that earlier runs gave it. */
+    private @Nullable Kind stored;
+
     /** Null until a value has been seen. */
     private @Nullable Kind kind;
 
@@ -63,6 +70,7 @@ final class TypedColumn {
                 .filter(kind -> kind.name().equalsIgnoreCase(json.path("type").stringValue("")))
                 .findFirst()
                 .orElse(null);
+        column.stored = column.kind;
         column.convention = json.path("convention").asInt(0);
         column.ambiguous = json.path("ambiguous").asBoolean(false);
         return column;
@@ -92,13 +100,13 @@ final class TypedColumn {
             ambiguous = false;
         } else if (!source.get(Source.INFER_TYPES)) {
             kind = Kind.TEXT;
-        } else if (ambiguous && (given(source, Evidence.NUMBERS) | given(source, Evidence.DATES)) != 0) {
+        } else if (ambiguous && !isKey && (given(source, Evidence.NUMBERS) | given(source, Evidence.DATES)) != 0) {
             kind = null;
         }
         int candidates = kind != null
                 ? familyOf(kind)
                 : CODE_NAME.matcher(Names.snakeCase(name)).matches() ? Evidence.BOOLEANS : Evidence.ANY;
-        Use use = new Use(parsed, new Evidence(candidates, kind != null));
+        Use use = new Use(parsed, new Evidence(candidates, kind != null, isKey));
         uses.add(use);
         return use;
     }
@@ -135,6 +143,11 @@ final class TypedColumn {
         int family = kind != null
                 ? familyOf(kind)
                 : evidence.stream().mapToInt(file -> file.families).reduce(Evidence.ANY, (a, b) -> a & b);
+        if (isNew && isKey && family == Evidence.NUMBERS && hasOtherSpellings()) {
+            // 1.1 and 1.10 are two keys, and the second may yet come.
+            keepAsText();
+            return;
+        }
         int proven = filled.stream().mapToInt(use -> proof(use, family)).reduce(convention, (a, b) -> a | b);
         Map<Use, Integer> conventions = new HashMap<>();
         filled.forEach(use -> conventions.put(use, conventionOf(use, family, proven)));
@@ -152,10 +165,17 @@ final class TypedColumn {
                         "In " + use.parsed.file + ", line " + use.evidence.spoiledOnLine + " has a value in '" + name
                                 + "' that is not a plain number or date, so "
                                 + (isNew ? "the column stays" : "it is sent as")
-                                + " text; remove any row of totals or units, or see 'null_values' and 'columns'."));
+                                + " text; see 'null_values' and 'columns'."));
         boolean fractions =
                 filled.stream().anyMatch(use -> (use.evidence.fractions & conventions.getOrDefault(use, 0)) != 0);
         Kind decided = isNew && unclear.isPresent() ? Kind.TEXT : kindOf(family, evidence, fractions);
+        if (isNew && stored != null && decided != stored) {
+            notes.notice(
+                    Notice.Kind.STALE_ROWS,
+                    0,
+                    "The column '" + name + "' can now be read, but the rows that were loaded have it as text.",
+                    "Refresh the stream.");
+        }
         ambiguous = isNew ? unclear.isPresent() : ambiguous;
         convention = proven == Evidence.BOTH || decided == Kind.TEXT ? 0 : proven;
         kind = decided;
@@ -171,6 +191,41 @@ final class TypedColumn {
                     "reading the column '" + name + "' with " + setting(family) + " "
                             + describe(family, filled.get(0).reader.conventions()));
         }
+    }
+
+    /** Whether no earlier run has given it a type. */
+    boolean isNew() {
+        return stored == null;
+    }
+
+    void keepAsText() {
+        kind = Kind.TEXT;
+        convention = 0;
+        uses.forEach(use -> use.reader = new CellReader(Kind.TEXT, 0, false));
+    }
+
+    private boolean hasOtherSpellings() {
+        return uses.stream().anyMatch(use -> use.evidence.hasOtherSpellings);
+    }
+
+    /** Whether it is a table's numeric key, which may now get a number in a second spelling. The user's type says that they are one. */
+    boolean mayMergeNumbers() {
+        return !chosen
+                && uses.stream().anyMatch(use -> use.evidence.hasValues)
+                && (stored == Kind.NUMBER || (stored == Kind.INTEGER && hasOtherSpellings()));
+    }
+
+    /** A number such as 7.0, in a column that has had only whole ones. */
+    Optional<String> paddedNumber() {
+        return uses.stream()
+                .filter(use -> stored == Kind.INTEGER)
+                .flatMap(use -> Stream.ofNullable(use.evidence.paddedNumber))
+                .findFirst();
+    }
+
+    /** As {@link #mayMergeNumbers}, for dates, times and booleans. */
+    boolean mayMergeOtherValues() {
+        return !chosen && kind != null && (familyOf(kind) & ~Evidence.NUMBERS) != 0 && hasOtherSpellings();
     }
 
     /** The convention that a file's values leave no doubt about, or 0. */
@@ -238,7 +293,8 @@ final class TypedColumn {
         if (chosen && use.evidence.twoWay != null) {
             throw new ConfigException(doubt + "; " + remedy + ".");
         }
-        notes.warn(doubt + ", so " + (isNew ? "it stays" : "those stay") + " text; " + remedy + ".");
+        notes.warn(doubt + ", so " + (isNew ? "it stays" : "those stay") + " text; " + remedy
+                + ", and refresh the stream.");
     }
 
     private static String setting(int family) {

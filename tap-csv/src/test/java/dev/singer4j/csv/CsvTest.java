@@ -8,13 +8,16 @@ import dev.singer4j.protocol.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -91,6 +94,30 @@ abstract class CsvTest {
         write("a.csv", text);
         state = Json.object();
         return sync(settings);
+    }
+
+    /** The kinds of the last run's notices, each with its count of rows. */
+    List<String> notices() {
+        return messages.stream()
+                .flatMap(message -> message.at("/x-singer4j/notices").valueStream())
+                .map(notice -> notice.get("kind").asString() + " " + notice.get("rows"))
+                .toList();
+    }
+
+    Path file(String name) {
+        return folder.resolve("data").resolve(name);
+    }
+
+    void append(String name, String text) throws IOException {
+        Files.writeString(file(name), text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    }
+
+    static byte[] gzip(byte[] plain) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(plain);
+        }
+        return bytes.toByteArray();
     }
 
     void assertFails(String settings, String... words) {

@@ -58,7 +58,8 @@ class IncrementalTest extends CsvTest {
         read("id\n1\n", "");
         write("a.csv", "id\n2\n");
         assertThat(sync("'on_rewrite':'replace'")).containsExactly("{'id':2}", "{'id':5}");
-        assertThat(messages.get(0).get("x-singer4j")).hasToString("{\"tap\":\"tap-csv\",\"snapshot\":true}");
+        assertThat(messages.get(0).get("x-singer4j"))
+                .hasToString("{\"tap\":\"tap-csv\",\"snapshot\":true,\"inferred\":true}");
 
         Files.delete(folder.resolve("data/b.csv"));
         assertThat(sync("'on_rewrite':'replace'")).isEmpty();
@@ -97,15 +98,6 @@ class IncrementalTest extends CsvTest {
         write("log.csv", "id\n4\n");
         assertThat(sync("")).containsExactly("{'id':3}", "{'id':4}");
         assertThat(sync("")).isEmpty();
-    }
-
-    @Test
-    void aNewFileWithTheRowsOfOneThatHasGoneIsRead() throws IOException {
-        Files.setLastModifiedTime(write("monday.csv", "status\nok\n"), FileTime.fromMillis(0));
-        sync("");
-        Files.delete(folder.resolve("data/monday.csv"));
-        write("tuesday.csv", "status\nok\n");
-        assertThat(sync("")).hasSize(1);
     }
 
     @Test

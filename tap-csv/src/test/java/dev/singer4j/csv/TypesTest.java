@@ -86,7 +86,7 @@ class TypesTest extends CsvTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"kg|5|6, true", "$5|$6, true", "5|(6), true", "a|b|5, false", "007|8, false"})
+    @CsvSource({"soon|5|6, true", "$5|$6, true", "5|(6), true", "a|b|5, false", "007|8, false"})
     void aColumnOfNumbersThatStaysTextIsReported(String cells, boolean reported) {
         column(cells, "");
         assertThat(log.contains("the column stays text")).as(log).isEqualTo(reported);
