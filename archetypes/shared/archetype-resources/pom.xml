@@ -86,6 +86,19 @@
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
         <executions>
+          <!-- The launcher takes every jar there, so none of an earlier version may stay. -->
+          <execution>
+            <id>remove-old-jars</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete dir="target/lib"/>
+              </target>
+            </configuration>
+          </execution>
           <execution>
             <phase>package</phase>
             <goals>

@@ -89,11 +89,15 @@ final class RecordRules {
         });
     }
 
-    void check(ObjectNode record, JsonNode version, Place place) {
+    void checkFields(ObjectNode record, Place place) {
         if (validator != null) {
             validate(validator, record, place);
             checkValue(type, record, "", place);
         }
+    }
+
+    void check(ObjectNode record, JsonNode version, Place place) {
+        checkFields(record, place);
         if (!keys.isEmpty()) {
             checkKey(record, version, place);
         }

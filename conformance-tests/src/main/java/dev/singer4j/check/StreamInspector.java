@@ -126,7 +126,12 @@ final class StreamInspector {
         } else if (name.isEmpty()) {
             return;
         } else if (type.equals("RECORD") && message.get("record") instanceof ObjectNode record) {
-            record(stream(name, place), record, message.path("version"), place);
+            if (message.path(Message.MARKER_KEY).path("repeat").booleanValue(false)) {
+                // An earlier run has sent it, so it says nothing about this run's keys and bookmarks.
+                stream(name, place).checkFields(record, place);
+            } else {
+                record(stream(name, place), record, message.path("version"), place);
+            }
         } else if (type.equals("SCHEMA") && message.get("schema") instanceof ObjectNode) {
             describe(name, message, place);
         } else if (type.equals("ACTIVATE_VERSION")) {

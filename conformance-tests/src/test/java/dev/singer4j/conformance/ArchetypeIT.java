@@ -41,6 +41,12 @@ class ArchetypeIT {
     void aNewTapIsShortPassesItsTestsAndSyncsFromTheShop() throws IOException {
         assertThat(follow("tap", "tap-shop", "ShopTap").lines().filter(line -> !line.isBlank()))
                 .hasSizeLessThanOrEqualTo(25);
+        OutsideProject.build(
+                folder,
+                OutsideProject.install(folder.resolve("second-repository"))
+                        + "cd tap-shop; sed -i '0,/<version>[^<]*/s//<version>7.1/' pom.xml; mvn -B -DskipTests package");
+        assertThat(folder.resolve("tap-shop/target/lib").toFile().list((lib, name) -> name.startsWith("tap-shop")))
+                .containsExactly("tap-shop-7.1.jar");
         SqliteStore store = new SqliteStore(folder);
         store.shell("""
                 exec 3< <(tap-orders-sim serve); trap "kill $!" EXIT; read -r url <&3

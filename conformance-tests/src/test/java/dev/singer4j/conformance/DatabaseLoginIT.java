@@ -1,11 +1,10 @@
 package dev.singer4j.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.singer4j.protocol.Json;
 import dev.singer4j.postgres.PostgresTarget;
+import dev.singer4j.protocol.Json;
 import dev.singer4j.tapsql.SqlTap;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +37,8 @@ class DatabaseLoginIT {
         assumeTrue(keys != null, "SINGER_TEST_POSTGRES_TLS is not set");
         try (SourceDatabase database = SourceDatabase.of("postgresql", folder)) {
             String url = database.url().replaceFirst("\\?.*", "?" + options.replace("KEYS", keys));
-            String config = Executables.write(folder.resolve("c.json"), Json.text(Json.object().put("url", url)))
+            String config = Executables.write(
+                            folder.resolve("c.json"), Json.text(Json.object().put("url", url)))
                     .toString();
             for (Result result : List.of(
                     Result.of(new SqlTap(), "", Map.of(), "--config", config),
@@ -61,8 +61,10 @@ class DatabaseLoginIT {
                     folder.resolve("singer.yml"),
                     "pipelines: {p: {retries: 1, "
                             + (byTarget
-                                    ? "tap: tap-sql, tap_config: {url: '" + database.url() + "'}, target: target-postgres, target_config: " + wrong
-                                    : "tap: tap-sql, tap_config: " + wrong + ", target: target-sqlite, target_config: {database: out.db}")
+                                    ? "tap: tap-sql, tap_config: {url: '" + database.url()
+                                            + "'}, target: target-postgres, target_config: " + wrong
+                                    : "tap: tap-sql, tap_config: " + wrong
+                                            + ", target: target-sqlite, target_config: {database: out.db}")
                             + "}}");
             Result run = Executables.shell(folder, "singer run");
             assertThat(run.exit()).isEqualTo(1);

@@ -105,7 +105,8 @@ class SqlBookmarksIT {
             throws SQLException {
         try (SqlLife life = new SqlLife(family, folder)) {
             life.source.execute(
-                    "CREATE TABLE t (id INTEGER " + key + ", v text)", "INSERT INTO t SELECT i, 'old' FROM " + numbers(20));
+                    "CREATE TABLE t (id INTEGER " + key + ", v text)",
+                    "INSERT INTO t SELECT i, 'old' FROM " + numbers(20));
             life.by("id");
             life.sync();
             life.source.execute(emptying, "INSERT INTO t SELECT i, 'new' FROM " + numbers(count));
@@ -113,7 +114,8 @@ class SqlBookmarksIT {
             assertThat(life.notices()).containsExactly("reread");
             life.source.execute("INSERT INTO t VALUES (" + (count + 1) + ", 'new')");
             assertThat(life.sync()).isEqualTo(1);
-            assertThat(life.store.value("SELECT count(*) FROM t WHERE v = 'new'")).isEqualTo("" + (count + 1));
+            assertThat(life.store.value("SELECT count(*) FROM t WHERE v = 'new'"))
+                    .isEqualTo("" + (count + 1));
             assertThat(life.store.value("SELECT count(*) FROM t WHERE v = 'old'"))
                     .isEqualTo("" + (key.isEmpty() ? 20 : Math.max(0, 19 - count)));
         }
@@ -124,7 +126,8 @@ class SqlBookmarksIT {
     void deletingTheNewestRowsRereadsNothingAndTheirIdsMayBeUsedAgain(String family, String key) throws SQLException {
         try (SqlLife life = new SqlLife(family, folder)) {
             life.source.execute(
-                    "CREATE TABLE t (id INTEGER " + key + ", v text)", "INSERT INTO t SELECT i, 'old' FROM " + numbers(20));
+                    "CREATE TABLE t (id INTEGER " + key + ", v text)",
+                    "INSERT INTO t SELECT i, 'old' FROM " + numbers(20));
             life.by("id");
             life.sync();
             life.source.execute("DELETE FROM t WHERE id > 10");
@@ -135,7 +138,8 @@ class SqlBookmarksIT {
                 assertThat(life.sync()).isEqualTo(1);
             }
             assertThat(life.sync()).isZero();
-            assertThat(life.store.rows("SELECT id FROM t WHERE v = 'new' ORDER BY id")).containsExactly("11", "12");
+            assertThat(life.store.rows("SELECT id FROM t WHERE v = 'new' ORDER BY id"))
+                    .containsExactly("11", "12");
         }
     }
 
@@ -214,7 +218,8 @@ class SqlBookmarksIT {
     @Test
     void aStateWithOnlyAValueIsResumedWithoutAReread() throws SQLException {
         try (SqlLife life = new SqlLife("postgresql", folder)) {
-            life.source.execute("CREATE TABLE t (id INT PRIMARY KEY, v text)", "INSERT INTO t VALUES (1, 'a'), (3, 'b')");
+            life.source.execute(
+                    "CREATE TABLE t (id INT PRIMARY KEY, v text)", "INSERT INTO t VALUES (1, 'a'), (3, 'b')");
             life.by("id");
             Result run = life.read(json("{'bookmarks':{'t':{'replication_key':'id','replication_key_value':2}}}"));
             assertThat(run.records()).isEqualTo(1);
@@ -249,8 +254,7 @@ class SqlBookmarksIT {
             life.source.execute("UPDATE t SET v = 'b' WHERE id = 1");
             assertThat(life.sync()).isEqualTo(4);
             assertThat(life.last.out()).contains("\"snapshot\":true");
-            assertThat(life.rows("id, v"))
-                    .containsExactly(method.equals("merge") ? "1|b" : "1|a", "2|a", "3|a", "4|a");
+            assertThat(life.rows("id, v")).containsExactly(method.equals("merge") ? "1|b" : "1|a", "2|a", "3|a", "4|a");
         }
     }
 
@@ -258,7 +262,8 @@ class SqlBookmarksIT {
     void aLongPassIsOnlyCompletedAndSaysSo() throws SQLException {
         try (SqlLife life = new SqlLife("sqlite", folder)) {
             life.source.execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)");
-            Result run = life.read(json("{'bookmarks':{'t':{'key':['id'],'ranges_left':[{'after':[1]}],'long':true}}}"));
+            Result run =
+                    life.read(json("{'bookmarks':{'t':{'key':['id'],'ranges_left':[{'after':[1]}],'long':true}}}"));
             assertThat(run.records()).isEqualTo(1);
             assertThat(life.notices()).containsExactly("incomplete");
         }

@@ -40,7 +40,8 @@ class SqlChangesIT {
                     .isEqualTo("4|7");
             life.settings += ", 'accept_row_security': true";
             life.sync();
-            assertThat(life.store.rows("SELECT id FROM t WHERE _sdc_deleted_at IS NULL")).containsExactly("1");
+            assertThat(life.store.rows("SELECT id FROM t WHERE _sdc_deleted_at IS NULL"))
+                    .containsExactly("1");
         }
     }
 
@@ -93,7 +94,8 @@ class SqlChangesIT {
             life.settings += ", 'checkpoint_rows': 2";
             life.breakOffAtState(1);
             assertThat(life.sync()).as("from the last row that was committed").isEqualTo(3);
-            assertThat(life.store.value("SELECT count(*), count(region) FROM t")).isEqualTo("9|4");
+            assertThat(life.store.value("SELECT count(*), count(region) FROM t"))
+                    .isEqualTo("9|4");
             assertThat(life.sync()).isZero();
         }
     }
@@ -112,7 +114,8 @@ class SqlChangesIT {
                     "INSERT INTO t SELECT i, i, '2026-03-01'::timestamp + i * interval '1 minute' FROM " + numbers(5));
             life.by("at");
             String catalog = Executables.write(
-                            folder.resolve("catalog.json"), life.read(Json.object(), "--discover").out())
+                            folder.resolve("catalog.json"),
+                            life.read(Json.object(), "--discover").out())
                     .toString();
             life.sync("--catalog", catalog);
             life.source.execute(change);
@@ -153,7 +156,9 @@ class SqlChangesIT {
         try (SqlLife life = new SqlLife("sqlite", folder)) {
             life.source.execute("CREATE TABLE s (id int)", "INSERT INTO s VALUES (1), (2), (3)");
             for (String filter : List.of("id > 1", "id <> 2")) {
-                life.settings = "'tables': [], 'streams': {'t': {'keys': 'id', 'replication_key': 'id', 'query': 'SELECT id FROM s WHERE " + filter + "'}}";
+                life.settings =
+                        "'tables': [], 'streams': {'t': {'keys': 'id', 'replication_key': 'id', 'query': 'SELECT id FROM s WHERE "
+                                + filter + "'}}";
                 life.sync();
             }
             assertThat(life.last.out()).doesNotContain("\"snapshot\":true");
@@ -170,7 +175,8 @@ class SqlChangesIT {
                     "INSERT INTO t VALUES (NULL, 1, 1), (NULL, 2, 1)");
             life.by("at");
             String catalog = Executables.write(
-                            folder.resolve("catalog.json"), life.read(Json.object(), "--discover").out())
+                            folder.resolve("catalog.json"),
+                            life.read(Json.object(), "--discover").out())
                     .toString();
             life.sync();
             life.source.execute("UPDATE t SET at = 2 WHERE code = 1");
@@ -208,7 +214,8 @@ class SqlChangesIT {
         try (SqlLife life = new SqlLife(family, folder)) {
             life.source.execute("CREATE TABLE t (n " + type + ")");
             JsonNode field = life.read(Json.object()).succeeded().lines().get(0).at("/schema/properties/n");
-            assertThat(field.path("precision").asInt(0) + " " + field.path("scale").asInt(0))
+            assertThat(field.path("precision").asInt(0) + " "
+                            + field.path("scale").asInt(0))
                     .isEqualTo(digits);
         }
     }

@@ -68,7 +68,9 @@ final class SqlLife implements AutoCloseable {
     }
 
     Result read(JsonNode state, String... flags) {
-        String url = reader.isEmpty() ? source.url() : source.url().replaceFirst("//[^@]*@", "//" + reader + ":reader-password@");
+        String url = reader.isEmpty()
+                ? source.url()
+                : source.url().replaceFirst("//[^@]*@", "//" + reader + ":reader-password@");
         Path config = source.configure("'url': '" + url + "'" + (settings.isEmpty() ? "" : ", " + settings));
         Path file = Executables.write(folder.resolve("state.json"), Json.text(state));
         last = Result.of(

@@ -1,8 +1,11 @@
 package dev.singer4j.catalog;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.singer4j.ConfigException;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,6 +30,8 @@ public final class CatalogEntry {
             "replication_method",
             "table-key-properties",
             "key_properties");
+
+    private static final String UNSAMPLED = "x-singer4j-unsampled";
 
     private final JsonNode json;
     private final Map<List<String>, JsonNode> metadata = new HashMap<>();
@@ -71,6 +76,24 @@ public final class CatalogEntry {
      */
     public static CatalogEntry named(String name) {
         return new CatalogEntry(Json.object().put("tap_stream_id", name).put("stream", name));
+    }
+
+    /**
+     * An entry for a stream whose fields only its records can tell, and which has not been read.
+     *
+     * @hidden
+     */
+    public static CatalogEntry unsampled(String name) {
+        return named(name).withMetadata(Map.of(List.of(), Json.object().put(UNSAMPLED, true)));
+    }
+
+    /**
+     * Whether it is {@link #unsampled}.
+     *
+     * @hidden
+     */
+    public boolean isUnsampled() {
+        return metadata(List.of()).path(UNSAMPLED).booleanValue(false);
     }
 
     private static ObjectNode addMetadata(ArrayNode items, List<String> breadcrumb, boolean automatic) {
@@ -192,14 +215,10 @@ public final class CatalogEntry {
      * @hidden
      */
     public Selection deselectedByUser() {
-        Selection selection = new Selection();
-        metadata.forEach((breadcrumb, own) -> {
-            if (!own.path("selected").booleanValue(true)
-                    && !own.path("inclusion").stringValue("").equals("automatic")) {
-                selection.deselect(breadcrumb);
-            }
-        });
-        return selection;
+        Stream<List<String>> deselected = metadata.keySet().stream()
+                .filter(breadcrumb -> !metadata(breadcrumb).path("selected").booleanValue(true));
+        return selection(
+                deselected, false, Stream.concat(keys().stream().flatMap(List::stream), replicationKey().stream()));
     }
 
     /**
@@ -208,25 +227,64 @@ public final class CatalogEntry {
      * @hidden
      */
     public Selection selection(Collection<String> needed) {
-        Selection selection = new Selection();
         Set<List<String>> breadcrumbs = new HashSet<>(metadata.keySet());
         json.path("schema")
                 .path("properties")
                 .propertyNames()
                 .forEach(field -> breadcrumbs.add(List.of("properties", field)));
-        for (List<String> breadcrumb : breadcrumbs) {
-            boolean isNeeded = breadcrumb.size() == 2 && needed.contains(breadcrumb.get(1));
-            JsonNode declared = json.path("schema");
-            for (String step : breadcrumb) {
-                declared = declared.path(step);
-            }
-            if (!breadcrumb.isEmpty()
-                    && !isNeeded
-                    && !isSelected(metadata(breadcrumb), declared.path("selected"), true)) {
-                selection.deselect(breadcrumb);
+        breadcrumbs.remove(List.of());
+        return selection(
+                breadcrumbs.stream()
+                        .filter(breadcrumb -> !isSelected(metadata(breadcrumb), selectedInSchema(breadcrumb), true)),
+                breadcrumbs.stream()
+                        .flatMap(breadcrumb ->
+                                Stream.of(metadata(breadcrumb).path("selected"), selectedInSchema(breadcrumb)))
+                        .anyMatch(choice -> choice.asString("").equalsIgnoreCase("true")),
+                needed.stream());
+    }
+
+    private JsonNode selectedInSchema(List<String> breadcrumb) {
+        JsonNode declared = json.path("schema");
+        for (String step : breadcrumb) {
+            declared = declared.path(step);
+        }
+        return declared.path("selected");
+    }
+
+    private Selection selection(Stream<List<String>> deselected, boolean selectsFields, Stream<String> needed) {
+        Set<List<String>> paths = deselected
+                .filter(breadcrumb -> !isAutomatic(breadcrumb))
+                .map(CatalogEntry::path)
+                .filter(path -> !path.isEmpty())
+                .collect(toSet());
+        Stream<String> automatic = metadata.keySet().stream()
+                .filter(breadcrumb -> path(breadcrumb).size() == 1 && isAutomatic(breadcrumb))
+                .map(breadcrumb -> path(breadcrumb).get(0));
+        FieldPatterns patterns = new FieldPatterns(metadata(List.of()).path(FieldPatterns.KEY));
+        boolean picks = selectsFields && !paths.isEmpty() && patterns.isEmpty();
+        FieldType listed = schema().filter(schema -> !paths.isEmpty() || patterns.narrows())
+                .map(FieldType::parse)
+                .orElse(FieldType.ANY);
+        return new Selection(
+                new Selection.Rules(listed, paths, patterns, picks),
+                Stream.concat(needed, automatic).collect(toSet()),
+                Set.of(Selection.DELETED_AT));
+    }
+
+    private boolean isAutomatic(List<String> breadcrumb) {
+        return metadata(breadcrumb).path("inclusion").stringValue("").equals("automatic");
+    }
+
+    /** The names in a breadcrumb, which works with or without its "items" steps. */
+    private static List<String> path(List<String> breadcrumb) {
+        List<String> names = new ArrayList<>();
+        int i = 0;
+        while (i + 1 < breadcrumb.size()) {
+            if (!breadcrumb.get(i++).equals("items")) {
+                names.add(breadcrumb.get(i++));
             }
         }
-        return selection;
+        return names;
     }
 
     private static boolean isSelected(JsonNode metadata, JsonNode legacy, boolean otherwise) {

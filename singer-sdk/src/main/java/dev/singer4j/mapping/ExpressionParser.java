@@ -225,6 +225,9 @@ final class ExpressionParser {
     }
 
     private Expression name(String token) {
+        if (self.equals(StreamMap.ALIAS) && StreamMap.STREAM_NAMES.contains(token)) {
+            return field(token);
+        }
         if (!token.matches("[\\p{L}_].*") || MELTANO_MODULES.contains(token)) {
             throw unsupported(token);
         }
@@ -249,6 +252,6 @@ final class ExpressionParser {
 
     private Expression field(String name) {
         fields.add(name);
-        return Expression.of(properties -> Operations.nullable(properties.path(name)), record -> record.path(name));
+        return Operations.field(name);
     }
 }

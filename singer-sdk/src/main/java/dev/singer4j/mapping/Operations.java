@@ -154,6 +154,19 @@ final class Operations {
         return FieldType.ANY;
     }
 
+    /** A top-level field, or else the nested one that the name leads to. */
+    static Expression field(String name) {
+        NestedName nested = NestedName.of(name).orElse(null);
+        return Expression.of(
+                properties -> nested == null || properties.has(name)
+                        ? nullable(properties.path(name))
+                        : nested.typeIn(FieldType.parse(Json.object().set("properties", properties)))
+                                .orElse(FieldType.ANY)
+                                .withNullable(true)
+                                .toSchema(),
+                record -> nested == null || record.has(name) ? record.path(name) : nested.valueIn(record));
+    }
+
     static Expression member(Expression whole, String key) {
         if (whole instanceof Expression.Constant constant) {
             if (!constant.value().has(key)) {
@@ -168,7 +181,7 @@ final class Operations {
     }
 
     /** A field that a record lacks is copied as null, so its schema must allow that. */
-    static JsonNode nullable(JsonNode schema) {
+    private static JsonNode nullable(JsonNode schema) {
         return FieldType.parse(schema).withNullable(true).toSchema();
     }
 

@@ -14,6 +14,7 @@ import dev.singer4j.protocol.Notice;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StateMessage;
+import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.schema.Names;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -66,11 +68,11 @@ public final class StreamMaps {
         return rule.isNull() || rule.stringValue("").equals("__NULL__");
     }
 
-    /** The patterns that hold for a stream, its own name last. All of them apply. */
-    private List<String> patterns(String stream) {
+    /** The patterns that hold for a stream under any of its names, those names last. All of them apply. */
+    private List<String> patterns(List<String> names) {
         List<String> matching = rules.propertyNames().stream()
-                .filter(pattern -> Names.matches(pattern, stream))
-                .sorted(Comparator.comparing(stream::equals))
+                .filter(pattern -> names.stream().anyMatch(name -> Names.matches(pattern, name)))
+                .sorted(Comparator.comparing(names::contains))
                 .toList();
         return matching.isEmpty() && rules.has(OTHERS) ? List.of(OTHERS) : matching;
     }
@@ -85,23 +87,23 @@ public final class StreamMaps {
     }
 
     /**
-     * Whether a stream is left out altogether.
+     * Whether a stream is left out altogether. In a catalog it may have an id besides its name, and a rule may use either.
      *
      * @hidden
      */
-    public boolean drops(String stream) {
-        return rules.has(stream)
-                ? drops(rules.get(stream))
-                : patterns(stream).stream().map(rules::get).anyMatch(StreamMaps::drops);
+    public boolean drops(String... names) {
+        List<String> own = Stream.of(names).filter(rules::has).toList();
+        return (own.isEmpty() ? patterns(List.of(names)) : own)
+                .stream().map(rules::get).anyMatch(StreamMaps::drops);
     }
 
     /**
-     * Whether the maps drop or overwrite the field, or the top of the dotted path, in a stream.
+     * Whether the maps drop or overwrite any of the field at a dotted path.
      *
      * @hidden
      */
     public boolean hides(String stream, String field) {
-        return chain(stream).stream().anyMatch(map -> map.hides(field) || map.hides(field.replaceFirst("\\..*", "")));
+        return chain(stream).stream().anyMatch(map -> map.hides(field));
     }
 
     /**
@@ -145,17 +147,11 @@ public final class StreamMaps {
         }
     }
 
-    private List<StreamMap> chain(String stream) {
-        return patterns(stream).stream().map(maps::get).filter(Objects::nonNull).toList();
-    }
-
-    /** A stream's name after the maps. */
-    String nameOf(String stream) {
-        String name = stream;
-        for (StreamMap map : chain(stream)) {
-            name = map.name(name);
-        }
-        return name;
+    private List<StreamMap> chain(String... names) {
+        return patterns(List.of(names)).stream()
+                .map(maps::get)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /**
@@ -172,6 +168,7 @@ public final class StreamMaps {
         private final Consumer<String> warnings;
         private final Map<String, Optional<List<StreamMap>>> chains = new HashMap<>();
         private final Map<String, String> sources = new HashMap<>();
+        private final Map<String, String> ids = new HashMap<>();
         private final Set<String> warned = new HashSet<>();
 
         Mapping(MessageSink sink, Consumer<String> warnings) {
@@ -179,15 +176,32 @@ public final class StreamMaps {
             this.warnings = warnings;
         }
 
+        private boolean isDropped(String stream) {
+            return drops(stream, ids.getOrDefault(stream, stream));
+        }
+
+        private List<StreamMap> chainOf(String stream) {
+            return chain(stream, ids.getOrDefault(stream, stream));
+        }
+
+        /** A stream's name after the maps. */
+        private String nameOf(String stream) {
+            String name = stream;
+            for (StreamMap map : chainOf(stream)) {
+                name = map.name(name);
+            }
+            return name;
+        }
+
         /** Empty for a stream that is dropped. */
         private Optional<List<StreamMap>> of(String stream) {
             return chains.computeIfAbsent(stream, name -> {
-                String other = drops(name) ? null : sources.put(nameOf(name), name);
-                if (other != null) {
+                String other = isDropped(name) ? null : sources.put(nameOf(name), name);
+                if (other != null && !other.equals(name)) {
                     throw new ConfigException("The stream maps give both '" + other + "' and '" + name + "' the name '"
                             + nameOf(name) + "'.");
                 }
-                return drops(name) ? Optional.empty() : Optional.of(chain(name));
+                return isDropped(name) ? Optional.empty() : Optional.of(chainOf(name));
             });
         }
 
@@ -196,19 +210,23 @@ public final class StreamMaps {
             if (message instanceof RecordMessage record) {
                 of(record.stream()).flatMap(chain -> apply(record, chain)).ifPresent(sink::accept);
             } else if (message instanceof SchemaMessage schema) {
+                Optional<String> id = schema.marker().flatMap(StreamMarker::bookmark);
+                if (id.isPresent() && ids.putIfAbsent(schema.stream(), id.get()) == null) {
+                    chains.remove(schema.stream());
+                }
                 of(schema.stream()).ifPresent(chain -> map(schema, chain));
             } else if (message instanceof StateMessage state) {
                 sink.accept(new StateMessage(
                         state.value(),
                         state.finished().stream()
-                                .filter(stream -> !drops(stream))
-                                .map(StreamMaps.this::nameOf)
+                                .filter(stream -> !isDropped(stream))
+                                .map(this::nameOf)
                                 .toList(),
                         state.end(),
                         state.notices().stream()
                                 .map(notice -> new Notice(
                                         notice.kind(),
-                                        drops(notice.stream()) ? notice.stream() : nameOf(notice.stream()),
+                                        isDropped(notice.stream()) ? notice.stream() : nameOf(notice.stream()),
                                         notice.rows(),
                                         notice.detail(),
                                         notice.remedy()))
@@ -216,7 +234,7 @@ public final class StreamMaps {
                         state.offer()));
             } else if (message instanceof ActivateVersionMessage activation) {
                 of(activation.stream())
-                        .filter(chain -> !filters(activation.stream()))
+                        .filter(chain -> chain.stream().allMatch(StreamMap::isComplete))
                         .ifPresent(chain -> sink.accept(
                                 new ActivateVersionMessage(nameOf(activation.stream()), activation.version())));
             } else if (message instanceof BatchMessage batch) {

@@ -1,8 +1,14 @@
 package dev.singer4j.pipeline;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.singer4j.ConfigException;
 import dev.singer4j.catalog.Catalog;
 import dev.singer4j.catalog.CatalogEntry;
+import dev.singer4j.catalog.FieldPatterns;
+import dev.singer4j.catalog.FieldPatterns.Pattern;
+import dev.singer4j.catalog.Selection;
 import dev.singer4j.config.Spelling;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
@@ -31,13 +37,6 @@ final class Choices {
             "inclusion",
             "selected-by-default");
 
-    /** A pattern as it applies to one stream. {@code field} is a glob for a dotted path. */
-    private record Match(String pattern, boolean excludes, String field) {
-        boolean isWholeStream() {
-            return field.equals("*");
-        }
-    }
-
     private final List<String> select;
     private final ObjectNode metadata;
 
@@ -53,22 +52,23 @@ final class Choices {
     }
 
     /** A stream's name may hold dots, so a pattern is cut at the first dot that leaves a match. */
-    private List<Match> matches(String stream) {
-        List<Match> matches = new ArrayList<>();
+    private List<Pattern> matches(String stream) {
+        List<Pattern> matches = new ArrayList<>();
         for (String pattern : select) {
             String text = pattern.replaceFirst("^!", "") + ".";
             IntStream.range(0, text.length())
                     .filter(i -> text.charAt(i) == '.' && Names.matches(text.substring(0, i), stream))
                     .findFirst()
-                    .ifPresent(i -> matches.add(new Match(
+                    .ifPresent(i -> matches.add(new Pattern(
                             pattern,
                             pattern.startsWith("!"),
-                            i == text.length() - 1 ? "*" : text.substring(i + 1, text.length() - 1))));
+                            i == text.length() - 1 ? "*" : text.substring(i + 1, text.length() - 1),
+                            0)));
         }
         return matches;
     }
 
-    private static boolean isSelected(List<Match> matches) {
+    private static boolean isSelected(List<Pattern> matches) {
         return matches.stream().anyMatch(match -> !match.excludes())
                 && matches.stream().noneMatch(match -> match.excludes() && match.isWholeStream());
     }
@@ -76,7 +76,7 @@ final class Choices {
     /** Whether choosing from a stream takes its fields, which may be costly to discover. */
     boolean needsFields(String stream) {
         return isSelected(matches(stream))
-                && (!matches(stream).stream().allMatch(Match::isWholeStream)
+                && (!matches(stream).stream().allMatch(Pattern::isWholeStream)
                         || metadata.propertyStream()
                                 .anyMatch(rule -> Names.matches(rule.getKey(), stream)
                                         && rule.getValue().valueStream().anyMatch(JsonNode::isObject)));
@@ -87,6 +87,12 @@ final class Choices {
         Set<String> unused = new LinkedHashSet<>(select);
         unused.remove("*.*");
         Catalog chosen = catalog.map(entry -> choose(override(entry), unused));
+        Map<String, Long> candidates = chosen.entries().stream()
+                .filter(entry -> entry.selected() && entry.isUnsampled())
+                .flatMap(entry -> patternsOf(entry).stream().map(Pattern::text).distinct())
+                .filter(text -> unused.contains(text) || !select.contains(text))
+                .collect(groupingBy(text -> text, counting()));
+        unused.removeAll(candidates.keySet());
         List<String> ids = catalog.entries().stream().map(CatalogEntry::id).toList();
         if (!unused.isEmpty()) {
             throw new ConfigException(
@@ -100,7 +106,39 @@ final class Choices {
                     throw new ConfigException("Setting 'metadata." + pattern + "' matches no stream; they are "
                             + String.join(", ", ids) + ".");
                 });
-        return chosen;
+        return isEverything()
+                ? chosen
+                : chosen.map(entry -> entry.selected() ? withPatterns(entry, candidates) : entry);
+    }
+
+    private List<Pattern> matches(CatalogEntry entry) {
+        return matches(entry.id()).isEmpty() ? matches(entry.name()) : matches(entry.id());
+    }
+
+    /** With the fields that {@code metadata} deselects, whose spelling only an unsampled stream's records can confirm. */
+    private List<Pattern> patternsOf(CatalogEntry entry) {
+        List<Pattern> patterns = new ArrayList<>(matches(entry));
+        metadata.path(entry.id()).forEachEntry((field, own) -> {
+            if (entry.isUnsampled() && !own.path("selected").booleanValue(true)) {
+                patterns.add(new Pattern("!" + entry.id() + "." + field, true, field, 0));
+            }
+        });
+        return patterns;
+    }
+
+    /** The patterns go along, for the fields that discovery does not know of. */
+    private CatalogEntry withPatterns(CatalogEntry entry, Map<String, Long> candidates) {
+        List<Pattern> patterns = patternsOf(entry).stream()
+                .map(pattern -> new Pattern(
+                        pattern.text(),
+                        pattern.excludes(),
+                        pattern.field(),
+                        entry.isUnsampled()
+                                ? candidates.getOrDefault(pattern.text(), 0L).intValue()
+                                : 0))
+                .toList();
+        return entry.withMetadata(
+                Map.of(List.of(), Json.object().set(FieldPatterns.KEY, FieldPatterns.toJson(patterns))));
     }
 
     private CatalogEntry override(CatalogEntry entry) {
@@ -147,11 +185,11 @@ final class Choices {
     }
 
     private CatalogEntry choose(CatalogEntry entry, Set<String> unused) {
-        List<Match> matches = matches(entry.id()).isEmpty() ? matches(entry.name()) : matches(entry.id());
+        List<Pattern> matches = matches(entry);
         boolean selected = isSelected(matches) && !metadataDeselects(entry);
         matches.stream()
                 .filter(match -> match.isWholeStream() || !selected)
-                .forEach(match -> unused.remove(match.pattern()));
+                .forEach(match -> unused.remove(match.text()));
         Map<List<String>, ObjectNode> changes = new LinkedHashMap<>();
         if (selected) {
             FieldChoice choice = new FieldChoice(entry, matches, unused, changes);
@@ -172,7 +210,7 @@ final class Choices {
 
     /** Chooses among one stream's fields, at every depth. */
     private record FieldChoice(
-            CatalogEntry entry, List<Match> matches, Set<String> unused, Map<List<String>, ObjectNode> changes) {
+            CatalogEntry entry, List<Pattern> matches, Set<String> unused, Map<List<String>, ObjectNode> changes) {
 
         /** Returns whether any field of the type is selected. */
         boolean visit(FieldType type, List<String> breadcrumb, String prefix, boolean inherited) {
@@ -186,17 +224,18 @@ final class Choices {
                                 List.of("properties", field.getKey()))
                         .flatMap(List::stream)
                         .toList();
-                List<Match> own = matches.stream()
+                List<Pattern> own = matches.stream()
                         .filter(match -> !match.isWholeStream() && Names.matches(match.field(), path))
                         .toList();
-                own.forEach(match -> unused.remove(match.pattern()));
-                Optional<Match> exclusion = own.stream().filter(Match::excludes).findFirst();
-                boolean included = inherited || own.stream().anyMatch(match -> !match.excludes());
+                own.forEach(match -> unused.remove(match.text()));
+                Optional<Pattern> exclusion =
+                        own.stream().filter(Pattern::excludes).findFirst();
+                boolean included = inherited
+                        || path.equals(Selection.DELETED_AT)
+                        || own.stream().anyMatch(match -> !match.excludes());
                 boolean needed = isNeeded(inner, path);
                 if (needed && exclusion.isPresent()) {
-                    throw new ConfigException("Setting 'select' has the pattern '"
-                            + exclusion.get().pattern() + "', but '" + entry.id() + "' cannot do without '" + path
-                            + "'; hash or drop it with stream_maps.");
+                    throw Selection.cannotExclude(exclusion.get().text(), entry.id(), path);
                 }
                 boolean selected =
                         (visit(field.getValue(), inner, path + ".", included || needed) || included || needed)

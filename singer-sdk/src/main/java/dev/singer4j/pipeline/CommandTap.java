@@ -15,6 +15,7 @@ import dev.singer4j.protocol.MessageReader;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StreamMarker;
+import dev.singer4j.tap.Tap;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -61,10 +62,19 @@ final class CommandTap extends TapSide {
 
     @Override
     Optional<Catalog> discover(Predicate<String> described, Log log, Stop stop) {
+        return discover(Map.of(), log, stop);
+    }
+
+    @Override
+    Optional<Catalog> outline(Predicate<String> described, Log log, Stop stop) {
+        return discover(Map.of(Tap.OUTLINE_VARIABLE, "true"), log, stop);
+    }
+
+    private Optional<Catalog> discover(Map<String, String> variables, Log log, Stop stop) {
         if (!can("discover")) {
             return Optional.empty();
         }
-        try (Subprocess tap = new Subprocess(command, Map.of(), List.of("--discover"), log, true, stop)) {
+        try (Subprocess tap = new Subprocess(command, Map.of(), List.of("--discover"), variables, log, true, stop)) {
             Optional<String> printed = output(tap);
             if (printed.isEmpty() || (tap.process.await() == USAGE_ERROR && capabilities.isEmpty())) {
                 return Optional.empty();

@@ -37,6 +37,11 @@ final class EmbeddedTap extends TapSide {
     }
 
     @Override
+    Optional<Catalog> outline(Predicate<String> described, Log log, Stop stop) {
+        return Optional.of(tap.outline(config, described, log.of(tap.name())));
+    }
+
+    @Override
     Optional<TapSide> mapping(Config maps) {
         ObjectNode mapped = settings.deepCopy();
         for (Setting<ObjectNode> setting : List.of(StreamMaps.RULES, StreamMaps.CONSTANTS)) {

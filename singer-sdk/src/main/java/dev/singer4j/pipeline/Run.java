@@ -231,7 +231,7 @@ final class Run {
         boolean wanted = !choices.isEverything() || !pipeline.only.isEmpty() || !pipeline.maps.isEmpty();
         if (!discovered) {
             Optional<Catalog> found = wanted || pipeline.tap.needsCatalog()
-                    ? pipeline.tap.discover(choices::needsFields, log, stop)
+                    ? pipeline.tap.outline(choices::needsFields, log, stop)
                     : Optional.empty();
             if (found.isEmpty() && (!choices.isEverything() || !pipeline.only.isEmpty())) {
                 throw new ConfigException(
@@ -242,8 +242,8 @@ final class Run {
                     .toList()));
             catalog = found.map(choices::apply)
                     .map(this::narrowed)
-                    .map(all ->
-                            all.map(entry -> pipeline.maps.drops(entry.name()) && pipeline.tap instanceof EmbeddedTap
+                    .map(all -> all.map(entry ->
+                            pipeline.maps.drops(entry.name(), entry.id()) && pipeline.tap instanceof EmbeddedTap
                                     ? entry.withSelected(false)
                                     : entry));
             discovered = true;

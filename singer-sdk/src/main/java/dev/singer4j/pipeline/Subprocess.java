@@ -42,6 +42,18 @@ final class Subprocess implements AutoCloseable {
 
     /** Each of {@code files} is written out, and passed after its flag. */
     Subprocess(Command command, Map<String, JsonNode> files, List<String> flags, Log log, boolean quiet, Stop stop) {
+        this(command, files, flags, Map.of(), log, quiet, stop);
+    }
+
+    /** The {@code variables} are added to its environment. */
+    Subprocess(
+            Command command,
+            Map<String, JsonNode> files,
+            List<String> flags,
+            Map<String, String> variables,
+            Log log,
+            boolean quiet,
+            Stop stop) {
         this.command = command;
         this.log = log;
         settings = command.settings().deepCopy();
@@ -58,7 +70,7 @@ final class Subprocess implements AutoCloseable {
         words.addAll(flags);
         keepingChanges = Cleanup.atExit(this::saveChanges);
         Log own = log.of(command.name());
-        process = new ChildProcess(words, Path.of(""), Map.of(), line -> {
+        process = new ChildProcess(words, Path.of(""), variables, line -> {
             if (!line.isBlank()
                     && (COMPLAINT.matcher(line).find()
                             || !COMPLAINT.matcher(lastWords).find())) {

@@ -37,6 +37,9 @@ public abstract sealed class TapSide permits EmbeddedTap, CommandTap {
     /** Empty if the tap has no discovery. Only the streams that {@code described} names need their fields. */
     abstract Optional<Catalog> discover(Predicate<String> described, Log log, Stop stop);
 
+    /** As {@link #discover}, but a singer4j tap reads no records for it, since the run that follows will. */
+    abstract Optional<Catalog> outline(Predicate<String> described, Log log, Stop stop);
+
     /** Whether it needs a catalog even if the user chooses nothing. */
     abstract boolean needsCatalog();
 

@@ -26,7 +26,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Adds the markers to another project's messages, and holds it to the catalog's choices. */
 final class Vouching implements MessageSink {
@@ -78,8 +77,7 @@ final class Vouching implements MessageSink {
             sink.accept(
                     fields.isEverything()
                             ? record
-                            : record.with(record.stream(), RecordData.of((ObjectNode)
-                                    fields.apply(record.record(), FieldType.ANY, name -> {}))));
+                            : record.with(record.stream(), RecordData.of(fields.apply(record.record(), name -> {}))));
         } else if (message instanceof SchemaMessage schema) {
             if (known(schema.stream()).selected()) {
                 announce(schema);
@@ -108,7 +106,12 @@ final class Vouching implements MessageSink {
                 Optional.of(stream.id()).filter(id -> !id.equals(schema.stream())),
                 Json.object());
         FieldType declared = FieldType.parse(schema.schema());
-        FieldType narrowed = stream.fields().apply(declared);
+        // Our taps have applied the catalog themselves, and their stream maps after it.
+        Selection fields = schema.marker().isPresent()
+                ? Selection.everything()
+                : stream.fields().allowing(declared);
+        streams.put(schema.stream(), new Known(stream.id(), stream.selected(), fields));
+        FieldType narrowed = fields.apply(declared);
         sink.accept(new SchemaMessage(
                 schema.stream(),
                 narrowed.equals(declared) ? schema.schema() : narrowed.toSchema(),

@@ -1,10 +1,9 @@
 package dev.singer4j.schema;
 
 import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.RecordClass.Component;
 import java.lang.reflect.Array;
-import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -19,17 +18,16 @@ import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -48,22 +46,6 @@ import tools.jackson.databind.node.StringNode;
  */
 public final class JavaValues {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-
-    private record Component(String name, Method accessor, Type type) {}
-
-    private static final ClassValue<List<Component>> COMPONENTS = new ClassValue<>() {
-        @Override
-        protected List<Component> computeValue(Class<?> type) {
-            List<Component> components = new ArrayList<>();
-            for (RecordComponent component : type.getRecordComponents()) {
-                component.getAccessor().setAccessible(true);
-                FieldName renamed = component.getAnnotation(FieldName.class);
-                String name = renamed == null ? Names.snakeCase(component.getName()) : renamed.value();
-                components.add(new Component(name, component.getAccessor(), component.getGenericType()));
-            }
-            return components;
-        }
-    };
 
     private JavaValues() {}
 
@@ -91,15 +73,13 @@ public final class JavaValues {
         if (value instanceof Map<?, ?> map) {
             ObjectNode object = Json.object(map.size());
             map.forEach((name, field) -> object.set(String.valueOf(name), toJson(field)));
+            if (object.size() < map.size()) {
+                throw new IllegalArgumentException("two keys of a map are the same as texts");
+            }
             return object;
         }
         if (value instanceof Record) {
-            List<Component> components = COMPONENTS.get(value.getClass());
-            ObjectNode object = Json.object(components.size());
-            for (Component component : components) {
-                object.set(component.name(), toJson(read(component, value)));
-            }
-            return object;
+            return recordToJson(value);
         }
         if (value instanceof Collection<?> elements) {
             ArrayNode array = Json.array();
@@ -109,12 +89,51 @@ public final class JavaValues {
         if (value instanceof Optional<?> optional) {
             return toJson(optional.orElse(null));
         }
+        if (value instanceof Enum<?> constant) {
+            return StringNode.valueOf(RecordClass.nameOf(constant));
+        }
         if (value.getClass().isArray() && !(value instanceof byte[])) {
             return toJson(IntStream.range(0, Array.getLength(value))
                     .mapToObj(i -> Array.get(value, i))
                     .toList());
         }
         return StringNode.valueOf(toText(value));
+    }
+
+    private static JsonNode recordToJson(Object record) {
+        RecordClass type = RecordClass.of(record.getClass());
+        if (type.whole() != null) {
+            return toJson(type.whole().read(record));
+        }
+        ObjectNode object = Json.object(type.components().size());
+        for (Component component : type.components()) {
+            JsonNode value = toJson(component.read(record));
+            object.set(component.name(), component.shown() == null ? value : only(component.shown(), value));
+        }
+        return object;
+    }
+
+    private static JsonNode only(Predicate<String> shown, JsonNode value) {
+        if (value instanceof ObjectNode object) {
+            return Json.object()
+                    .setAll(object)
+                    .retain(object.propertyNames().stream().filter(shown).toList());
+        }
+        return value.isArray()
+                ? Json.array()
+                        .addAll(value.valueStream()
+                                .map(element -> only(shown, element))
+                                .toList())
+                : value;
+    }
+
+    private static FieldType only(Predicate<String> shown, FieldType type) {
+        if (type.properties() == null) {
+            return type.items() == null ? type : FieldType.list(only(shown, type.items()));
+        }
+        Map<String, FieldType> fields = new LinkedHashMap<>(type.fields());
+        fields.keySet().removeIf(shown.negate());
+        return FieldType.object(fields);
     }
 
     private static JsonNode numberToJson(Number number) {
@@ -147,9 +166,6 @@ public final class JavaValues {
         if (value instanceof LocalTime time) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
         }
-        if (value instanceof Enum<?> constant) {
-            return constant.name();
-        }
         if (isOneOf(
                 value.getClass(),
                 CharSequence.class,
@@ -161,14 +177,6 @@ public final class JavaValues {
             return value.toString();
         }
         throw new IllegalArgumentException("a " + value.getClass().getName() + " has no JSON form");
-    }
-
-    private static @Nullable Object read(Component component, Object record) {
-        try {
-            return component.accessor().invoke(record);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Could not read " + component.accessor(), e);
-        }
     }
 
     static FieldType typeOf(Class<? extends Record> type) {
@@ -192,17 +200,26 @@ public final class JavaValues {
             return FieldType.list(typeOf(plain.getComponentType(), entered));
         }
         if (plain.isRecord() && entered.add(plain)) {
-            Map<String, FieldType> properties = new LinkedHashMap<>();
-            COMPONENTS
-                    .get(plain)
-                    .forEach(component -> properties.put(component.name(), typeOf(component.type(), entered)));
+            FieldType found = typeOf(RecordClass.of(plain), entered);
             entered.remove(plain);
-            return FieldType.object(properties);
+            return found;
         }
         if (plain == Object.class || plain == JsonNode.class) {
             return FieldType.ANY;
         }
         return FieldType.of(kindOf(plain)).withNullable(!plain.isPrimitive());
+    }
+
+    private static FieldType typeOf(RecordClass type, Set<Class<?>> entered) {
+        if (type.whole() != null) {
+            return typeOf(type.whole().type(), entered).withNullable(true);
+        }
+        Map<String, FieldType> properties = new LinkedHashMap<>();
+        for (Component component : type.components()) {
+            FieldType field = typeOf(component.type(), entered);
+            properties.put(component.name(), component.shown() == null ? field : only(component.shown(), field));
+        }
+        return FieldType.object(properties);
     }
 
     private static Kind kindOf(Class<?> type) {

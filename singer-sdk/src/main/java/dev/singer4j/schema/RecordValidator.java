@@ -4,7 +4,8 @@ import com.networknt.schema.Error;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
-import com.networknt.schema.SpecificationVersion;
+import com.networknt.schema.dialect.Dialect;
+import com.networknt.schema.dialect.Dialects;
 import dev.singer4j.ProtocolException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ public final class RecordValidator {
     private static final Set<String> DATA_KEYWORDS = Set.of("enum", "const", "default", "examples");
 
     private static final Set<String> STRUCTURE =
-            Set.of("format", "title", "description", "selected", "inclusion", "$schema");
+            Set.of("format", "title", "description", "selected", "inclusion", "$schema", "precision", "scale");
 
     private static final Set<String> TYPES =
             Set.of("null", "boolean", "integer", "number", "string", "object", "array");
@@ -42,6 +43,7 @@ public final class RecordValidator {
     /** A record that this accepts needs no further look. Null where the schema says more than types do. */
     private final @Nullable FieldType shortcut;
 
+    private final ReferenceBudget budget = new ReferenceBudget();
     private @Nullable Schema schema;
 
     public RecordValidator(JsonNode source) {
@@ -93,16 +95,22 @@ public final class RecordValidator {
                 : TYPES.contains(value.stringValue(""));
     }
 
-    private static Schema compile(JsonNode source) {
+    private Schema compile(JsonNode source) {
         JsonNode copy = TameNumbers.of(source).deepCopy();
-        subschemas(copy).forEach(RecordValidator::modernize);
+        for (ObjectNode part : subschemas(copy)) {
+            modernize(part);
+            budget.watch(part);
+        }
         SchemaRegistryConfig config = SchemaRegistryConfig.builder()
                 .formatAssertionsEnabled(false)
                 .locale(Locale.ROOT)
                 .build();
         try {
             Schema schema = SchemaRegistry.withDefaultDialect(
-                            SpecificationVersion.DRAFT_2020_12, registry -> registry.schemaRegistryConfig(config))
+                            Dialect.builder(Dialects.getDraft202012())
+                                    .keyword(budget)
+                                    .build(),
+                            registry -> registry.schemaRegistryConfig(config))
                     .getSchema(copy);
             schema.initializeValidators();
             return schema;
@@ -127,7 +135,12 @@ public final class RecordValidator {
         }
         List<Error> errors;
         try {
+            budget.renewFor(record);
             errors = schema.validate(TameNumbers.of(record));
+        } catch (ReferenceBudget.Spent e) {
+            throw unusable(
+                    "its references multiply to over 200000 for one record; simplify it, or turn validate_records off",
+                    e);
         } catch (StackOverflowError e) {
             throw unusable("its references go round in a circle, or a pattern is too intricate for a long text", e);
         } catch (RuntimeException e) {

@@ -4,6 +4,7 @@ import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.Kind;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,13 +21,13 @@ final class CatalogSchema {
 
     private CatalogSchema() {}
 
-    /** The catalog's schema, with the source's type for each field that it could not hold, and if asked for each that it lacks. */
-    static ObjectNode upToDate(ObjectNode catalog, ObjectNode source, boolean addsFields) {
+    /** The catalog's schema, with the source's type for each field that it could not hold, and for each wanted one that it lacks. */
+    static ObjectNode upToDate(ObjectNode catalog, ObjectNode source, Predicate<String> wanted) {
         ObjectNode schema = catalog.deepCopy();
         Map<String, FieldType> listed = FieldType.parse(catalog).fields();
         FieldType.parse(source).fields().forEach((name, declared) -> {
             FieldType chosen = listed.get(name);
-            if (chosen == null ? addsFields : !canHold(chosen, declared)) {
+            if (chosen == null ? wanted.test(name) : !canHold(chosen, declared)) {
                 schema.withObjectProperty("properties").set(name, declared.toSchema());
             }
         });

@@ -2,6 +2,7 @@ package dev.singer4j.tap;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.singer4j.catalog.Selection;
 import dev.singer4j.cli.Log;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.protocol.SchemaMessage;
@@ -9,10 +10,13 @@ import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.schema.FieldType;
 import dev.singer4j.schema.RecordValidator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -22,7 +26,8 @@ final class OutgoingSchema {
     private final Optional<StreamMarker> marker;
     private final MessageSink sink;
     private final Log log;
-    private final FieldType declared;
+    private final Selection selection;
+    private final AtomicInteger toSample = new AtomicInteger();
     private final Set<String> dropped = ConcurrentHashMap.newKeySet();
     private volatile FieldType type;
     private ObjectNode json;
@@ -30,25 +35,32 @@ final class OutgoingSchema {
     private volatile @Nullable RecordValidator constraints;
     private volatile boolean sent;
 
-    /** {@code agreed} is the schema that the catalog selects from, which may be older than the plan's. */
-    OutgoingSchema(
-            StreamPlan plan, Optional<ObjectNode> agreed, Optional<StreamMarker> marker, MessageSink sink, Log log) {
+    /** The SCHEMA as declared, until it is sent. Targets follow its types, so no wider one takes its place. */
+    private @Nullable SchemaMessage declared;
+
+    OutgoingSchema(StreamPlan plan, Optional<StreamMarker> marker, MessageSink sink, Log log) {
         this.plan = plan;
         this.marker = marker;
         this.sink = sink;
         this.log = log;
         FieldType own = plan.schema().map(FieldType::parse).orElse(FieldType.ANY);
-        declared = agreed.map(FieldType::parse).orElse(own);
-        Map<String, FieldType> fields =
-                new LinkedHashMap<>(plan.selection().apply(own).fields());
-        if (!plan.selection().isEverything()) {
-            fields.keySet().retainAll(declared.fields().keySet());
-        }
+        selection = plan.selection()
+                .needing(
+                        plan.id(),
+                        Stream.concat(plan.keys().stream(), plan.cursor().stream())
+                                .toList());
+        selection.patterns().confirmBy(own);
+        toSample.set(selection.patterns().unconfirmed().isEmpty() ? 0 : Sampling.INFERENCE_RECORDS);
+        Map<String, FieldType> fields = new LinkedHashMap<>(selection.apply(own).fields());
+        fields.keySet().removeIf(selection::lacks);
         plan.keys().forEach(key -> fields.putIfAbsent(key, FieldType.NULL));
         type = FieldType.object(fields).withNullable(false);
         boolean asDeclared = plan.schema().isPresent() && fields.equals(own.properties());
         json = asDeclared ? plan.schema().get() : type.toSchema();
-        inferred = plan.schema().isEmpty();
+        // Where a stream declares no schema, the catalog's comes from a sample.
+        inferred = plan.schema().isEmpty()
+                || (!(plan.stream() instanceof ResumableStream)
+                        && plan.stream().definition().schema.isEmpty());
         if (RecordValidator.hasConstraints(json)) {
             constraints = new RecordValidator(json);
         }
@@ -57,12 +69,18 @@ final class OutgoingSchema {
     /** Sends the SCHEMA unless it has been sent. */
     void announce() {
         if (!sent) {
-            sink.accept(current());
+            unsent().forEach(sink::accept);
         }
     }
 
-    private synchronized SchemaMessage current() {
+    private synchronized List<SchemaMessage> unsent() {
+        List<SchemaMessage> messages = declared == null ? List.of(current()) : List.of(declared, current());
+        declared = null;
         sent = true;
+        return messages;
+    }
+
+    private SchemaMessage current() {
         return new SchemaMessage(
                 plan.name(),
                 json,
@@ -72,13 +90,18 @@ final class OutgoingSchema {
     }
 
     ObjectNode select(ObjectNode record) {
-        if (plan.selection().isEverything()) {
+        if (selection.isEverything()) {
             return record;
         }
-        return (ObjectNode) plan.selection().apply(record, declared, field -> {
+        if (toSample.get() > 0) {
+            selection.patterns().confirmBy(FieldType.NULL.widen(record));
+            toSample.updateAndGet(left -> selection.patterns().unconfirmed().isEmpty() ? 0 : left - 1);
+        }
+        return selection.apply(record, field -> {
             if (dropped.size() < 100 && dropped.add(field)) {
-                log.warn("Stream '" + plan.name() + "': dropping the field '" + field
-                        + "', because the catalog deselects fields and does not list this one.");
+                log.warn(
+                        "Stream '" + plan.name() + "': dropping the field '" + field
+                                + "', because the catalog picks its fields and does not list this one; run --discover again to have it.");
             }
         });
     }
@@ -96,6 +119,11 @@ final class OutgoingSchema {
         FieldType wider = type.widen(record);
         if (plan.schema().isPresent()) {
             log.info("Stream '" + plan.name() + "': sending a wider schema, for " + changedFields(wider) + ".");
+        }
+        if (!sent
+                && !inferred
+                && !marker.map(own -> own.has(StreamMarker.Trait.INFERRED)).orElse(true)) {
+            declared = current();
         }
         json = wider.toSchema();
         inferred = true;

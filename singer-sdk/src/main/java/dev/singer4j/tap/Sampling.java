@@ -10,25 +10,35 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads a stream's first records, for discovery and {@code --test}. */
 final class Sampling {
-    private static final int INFERENCE_RECORDS = 1000;
+    static final int INFERENCE_RECORDS = 1000;
 
     private Sampling() {}
 
-    static Catalog discover(List<TapStream> streams, Predicate<String> described, TapContext context) {
+    static Catalog discover(List<TapStream> streams, Predicate<String> described, boolean mayRead, TapContext context) {
         return new Catalog(StreamPlan.of(streams, Optional.empty(), context).stream()
-                .map(plan -> described.test(plan.id()) ? describe(plan.resolved()) : CatalogEntry.named(plan.id()))
+                .map(plan -> !described.test(plan.id())
+                        ? CatalogEntry.named(plan.id())
+                        : mayRead || plan.schema().isPresent()
+                                ? describe(plan.resolved())
+                                : CatalogEntry.unsampled(plan.id()))
                 .toList());
     }
 
     private static CatalogEntry describe(StreamPlan plan) {
-        return CatalogEntry.discovered(
-                plan.id(), plan.schema().orElseGet(() -> infer(plan)), plan.keys(), plan.cursor(), plan.resumable());
+        ObjectNode schema = plan.schema().map(ObjectNode::deepCopy).orElseGet(() -> infer(plan));
+        // A stream without records has keys all the same, and a catalog must declare them.
+        Set<String> fields = FieldType.parse(schema).fields().keySet();
+        plan.keys().stream()
+                .filter(key -> !fields.contains(key))
+                .forEach(key -> schema.withObjectProperty("properties").set(key, FieldType.NULL.toSchema()));
+        return CatalogEntry.discovered(plan.id(), schema, plan.keys(), plan.cursor(), plan.resumable());
     }
 
     private static ObjectNode infer(StreamPlan plan) {
@@ -42,7 +52,7 @@ final class Sampling {
     /** Sends each stream's SCHEMA and first records, with no STATE and no markers: a sample proves nothing. */
     static void send(List<StreamPlan> plans, int records, MessageSink sink, Log log) {
         for (StreamPlan plan : plans) {
-            OutgoingSchema schema = new OutgoingSchema(plan.resolved(), plan.schema(), Optional.empty(), sink, log);
+            OutgoingSchema schema = new OutgoingSchema(plan.resolved(), Optional.empty(), sink, log);
             for (ObjectNode record : first(plan, records)) {
                 ObjectNode selected = schema.select(record);
                 schema.widenFor(selected);

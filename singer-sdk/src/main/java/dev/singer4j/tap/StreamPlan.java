@@ -118,12 +118,11 @@ record StreamPlan(
         List<String> keys = entry.keys()
                 .filter(chosen -> !own.has(StreamMarker.Trait.SUGGESTED_KEYS))
                 .orElse(own.keys);
-        Selection selection = entry.selection(Stream.concat(
-                        keys.stream(), cursor.stream().flatMap(path -> Stream.of(path, path.replaceFirst("\\..*", ""))))
-                .toList());
+        Selection selection =
+                entry.selection(Stream.concat(keys.stream(), cursor.stream()).toList());
         Optional<ObjectNode> schema = entry.schema()
                 .map(listed -> own.declaredSchema()
-                        .map(declared -> CatalogSchema.upToDate(listed, declared, selection.isEverything()))
+                        .map(declared -> CatalogSchema.upToDate(listed, declared, field -> !selection.lacks(field)))
                         .orElse(listed))
                 .or(() -> own.schema);
         return new StreamPlan(
@@ -198,10 +197,7 @@ record StreamPlan(
                 .declaredSchema()
                 .map(own -> selection.apply(FieldType.parse(own)).fields())
                 .orElse(Map.of()));
-        if (!selection.isEverything()) {
-            schema.ifPresent(listed ->
-                    fields.keySet().retainAll(FieldType.parse(listed).fields().keySet()));
-        }
+        fields.keySet().removeIf(selection::lacks);
         return fields;
     }
 

@@ -42,6 +42,8 @@ final class Sync {
     /** Whether the last STATE has to go out even if a stream fails. */
     private boolean closingMatters;
 
+    private boolean readsLastStream;
+
     Sync(String tap, TapContext context, ObjectNode startState, Instant runStart, MessageSink sink) {
         this.tap = tap;
         this.context = context;
@@ -79,6 +81,7 @@ final class Sync {
         for (int i = 0; i < plans.size() && !output.isUncovered(); i++) {
             StreamPlan plan = plans.get(i);
             boolean last = i == plans.size() - 1;
+            readsLastStream = last;
             try {
                 readInItsSpelling(plan, last && !heldBack && !closingMatters);
                 heldBack |= !plan.incremental();
@@ -164,8 +167,8 @@ final class Sync {
             return;
         }
         StreamPlan plan = resumable ? chosen.reading(definition) : chosen;
-        OutgoingSchema schema = new OutgoingSchema(
-                plan, chosen.schema(), Optional.of(marker(plan, definition, reading)), output::send, log);
+        OutgoingSchema schema =
+                new OutgoingSchema(plan, Optional.of(marker(plan, definition, reading)), output::send, log);
         Progress.Counter sent = progress.counter(plan.name());
         new StreamRun(plan, reading, schema, output, sent).run(context.get(TapSettings.CONCURRENCY), last);
         if (unchanged.get() && definition.snapshot && sent.count() > 0) {
@@ -195,6 +198,9 @@ final class Sync {
                 Bookmarks.fingerprint(startState, plan.id()).filter(hash -> reading.resumed()),
                 Optional.of(plan.id()).filter(id -> !id.equals(plan.name())),
                 hints);
-        return plan.isBackfill() ? marker.with(StreamMarker.Trait.BACKFILL) : marker;
+        if (plan.isBackfill()) {
+            marker = marker.with(StreamMarker.Trait.BACKFILL);
+        }
+        return readsLastStream ? marker.with(StreamMarker.Trait.LAST) : marker;
     }
 }

@@ -24,6 +24,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The base of every tap. A subclass declares its settings and builds its streams. */
 public abstract class Tap extends Connector {
+    /**
+     * The variable that makes {@code --discover} print the {@link #outline}. Another project's tap would refuse a flag.
+     *
+     * @hidden
+     */
+    public static final String OUTLINE_VARIABLE = "SINGER_DISCOVER_WITHOUT_READING";
+
     private static final Flag DISCOVER = new Flag(List.of("--discover", "-d"), "", "Print the catalog.");
     private static final Flag CATALOG =
             new Flag(List.of("--catalog", "--properties", "-p"), "FILE", "Read only what this catalog selects.");
@@ -64,9 +71,10 @@ public abstract class Tap extends Connector {
         Config config = invocation.config();
         Log log = invocation.log();
         if (arguments.has(DISCOVER)) {
-            invocation
-                    .console()
-                    .print(discover(config, stream -> true, log).toJson().toPrettyString());
+            Catalog found = invocation.console().environment().containsKey(OUTLINE_VARIABLE)
+                    ? outline(config, stream -> true, log)
+                    : discover(config, stream -> true, log);
+            invocation.console().print(found.toJson().toPrettyString());
             return;
         }
         Optional<Catalog> catalog = arguments.value(CATALOG).map(Path::of).map(Catalog::read);
@@ -94,6 +102,19 @@ public abstract class Tap extends Connector {
      * @hidden
      */
     public final Catalog discover(Config config, Predicate<String> described, Log log) {
+        return catalog(config, described, true, log);
+    }
+
+    /**
+     * As {@link #discover}, without reading any records. A stream that declares no schema is then listed without its fields.
+     *
+     * @hidden
+     */
+    public final Catalog outline(Config config, Predicate<String> described, Log log) {
+        return catalog(config, described, false, log);
+    }
+
+    private Catalog catalog(Config config, Predicate<String> described, boolean mayRead, Log log) {
         TapContext context = new TapContext(config, log, Shard.WHOLE);
         try {
             List<TapStream> streams = streams(context);
@@ -101,7 +122,7 @@ public abstract class Tap extends Connector {
                 refuseUnreadable(context);
             }
             context.unreadable().values().forEach(cause -> log.warn(log.describe(cause)));
-            return Sampling.discover(streams, described, context);
+            return Sampling.discover(streams, described, mayRead, context);
         } finally {
             context.close();
         }
@@ -145,10 +166,14 @@ public abstract class Tap extends Connector {
                     Stream.of(offered.stream(), plans.stream().map(StreamPlan::name), formerStreams(plans, state))
                             .flatMap(names -> names)
                             .toList());
+            List<StreamPlan> kept = plans.stream()
+                    .filter(plan -> !maps.drops(plan.name(), plan.id()))
+                    .toList();
             action.run(
-                    plans.stream().filter(plan -> !maps.drops(plan.name())).toList(),
+                    kept,
                     offered,
-                    maps.before(sink, context.log()::warn));
+                    PatternCheck.before(
+                            maps.before(new StandardTimes(sink), context.log()::warn), kept, context.log()));
         } finally {
             context.close();
         }

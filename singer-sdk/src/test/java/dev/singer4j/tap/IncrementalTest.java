@@ -149,7 +149,8 @@ class IncrementalTest {
         Run first = run(stream(definition, "{'id':1,'at':1}"));
         assertThat(first.messages("SCHEMA").get(0).get("x-singer4j"))
                 .isEqualTo(json("{'tap':'tap-test','snapshot':true,'load_method':'scd2','inferred':true}"));
-        assertThat(first.messages("STATE").get(0).get("x-singer4j").properties()).containsAll(json("{'finished':['s'],'end':true}").properties());
+        assertThat(first.messages("STATE").get(0).get("x-singer4j").properties())
+                .containsAll(json("{'finished':['s'],'end':true}").properties());
         state = Json.text(first.state());
         JsonNode marker = run(stream(definition)).messages("SCHEMA").get(0).get("x-singer4j");
         assertThat(marker.get("snapshot").asBoolean()).isFalse();

@@ -5,17 +5,16 @@ import static dev.singer4j.Fixtures.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.util.Optional;
-import dev.singer4j.config.Config;
-import dev.singer4j.cli.Log;
 import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.Fixtures;
 import dev.singer4j.Fixtures.Run;
+import dev.singer4j.cli.Log;
+import dev.singer4j.config.Config;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.state.CursorValue;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -52,7 +52,11 @@ class MovingSourceTest {
 
     private Run run(TapStream... streams) {
         Run run = Fixtures.run(
-                Fixtures.tap(context -> List.of(streams)), "--state", file(folder, state), "--config", file(folder, config));
+                Fixtures.tap(context -> List.of(streams)),
+                "--state",
+                file(folder, state),
+                "--config",
+                file(folder, config));
         run.messages("STATE").forEach(message -> state = Json.text(message.get("value")));
         return run;
     }
@@ -61,17 +65,25 @@ class MovingSourceTest {
     private TapStream serving(StreamDefinition definition, String... rows) {
         return TapStream.of(definition, slice -> {
             asked.add(slice);
-            return Arrays.stream(rows).map(Fixtures::json).filter(row -> CursorValue.of(row.path("at"))
-                    .map(at -> slice.start().filter(start -> at.isComparableTo(start) && at.compareTo(start) < 0).isEmpty()
-                            && slice.end().filter(end -> at.isComparableTo(end) && at.compareTo(end) > 0).isEmpty())
-                    .orElse(true));
+            return Arrays.stream(rows)
+                    .map(Fixtures::json)
+                    .filter(row -> CursorValue.of(row.path("at"))
+                            .map(at -> slice.start()
+                                            .filter(start -> at.isComparableTo(start) && at.compareTo(start) < 0)
+                                            .isEmpty()
+                                    && slice.end()
+                                            .filter(end -> at.isComparableTo(end) && at.compareTo(end) > 0)
+                                            .isEmpty())
+                            .orElse(true));
         });
     }
 
     private List<Integer> ids(StreamDefinition definition, String... rows) {
         Run run = run(serving(definition, rows));
         assertThat(run.exit()).as(run.err()).isZero();
-        return run.messages("RECORD").stream().map(message -> message.at("/record/id").asInt()).toList();
+        return run.messages("RECORD").stream()
+                .map(message -> message.at("/record/id").asInt())
+                .toList();
     }
 
     private static String row(int id, Object at) {
@@ -97,12 +109,15 @@ class MovingSourceTest {
         String[] later = {row(1, at.apply(0)), row(2, at.apply(1))};
         assertThat(ids(S, later)).containsExactly(1);
         assertThat(ids(S, later)).isEmpty();
-        assertThat(asked.get(2).start().orElseThrow().text()).isEqualTo(at.apply(1).toString());
+        assertThat(asked.get(2).start().orElseThrow().text())
+                .isEqualTo(at.apply(1).toString());
     }
 
     @Test
     void aLargeUnsortedReadLeavesASmallState() {
-        String[] rows = IntStream.range(0, 5000).mapToObj(i -> row(i, MARCH_1 + 10L * i)).toArray(String[]::new);
+        String[] rows = IntStream.range(0, 5000)
+                .mapToObj(i -> row(i, MARCH_1 + 10L * i))
+                .toArray(String[]::new);
         ids(S, rows);
         assertThat(state).hasSizeLessThan(500);
         assertThat(ids(S, rows)).isEmpty();
@@ -145,7 +160,9 @@ class MovingSourceTest {
     void datesBoundACursorThatCountsFrom1970(long unit, boolean declared, boolean windows) {
         config = "{'start_date':'2026-03-02','end_date':'2026-03-04'}";
         StreamDefinition definition = declared ? S.schema(schema("")) : S;
-        String[] rows = IntStream.range(0, 5).mapToObj(i -> row(i + 1, (MARCH_1 + i * DAY) * unit)).toArray(String[]::new);
+        String[] rows = IntStream.range(0, 5)
+                .mapToObj(i -> row(i + 1, (MARCH_1 + i * DAY) * unit))
+                .toArray(String[]::new);
         assertThat(ids(windows ? definition.windows(Duration.ofDays(1)) : definition, rows))
                 .containsExactly(2, 3);
         assertThat(asked.get(1).start().orElseThrow().json().longValue()).isEqualTo((MARCH_1 + DAY) * unit);
@@ -197,9 +214,13 @@ class MovingSourceTest {
         String[] rows = {row(2, 2), row(1, 1)};
         ids(newestFirst, rows);
         state = state.replace("\"replication_key\":", "\"reread\":true,\"replication_key\":");
-        run(TapStream.of(newestFirst, slice -> Stream.of(json(rows[0]), json("{}"))), serving(StreamDefinition.named("t")));
+        run(
+                TapStream.of(newestFirst, slice -> Stream.of(json(rows[0]), json("{}"))),
+                serving(StreamDefinition.named("t")));
         Run run = run(serving(newestFirst, row(3, 3), rows[0], rows[1]));
-        assertThat(run.messages("RECORD")).map(record -> record.toString().contains("repeat")).containsExactly(false, true, true);
+        assertThat(run.messages("RECORD"))
+                .map(record -> record.toString().contains("repeat"))
+                .containsExactly(false, true, true);
         JsonNode marker = run.messages("SCHEMA").get(0).get("x-singer4j");
         assertThat(marker.propertyNames()).contains("from", "rereads");
         assertThat(marker.get("snapshot").asBoolean()).isFalse();

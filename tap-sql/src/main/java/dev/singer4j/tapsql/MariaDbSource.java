@@ -1,7 +1,5 @@
 package dev.singer4j.tapsql;
 
-import java.util.HashSet;
-import java.util.UUID;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.sql.Encodings;
 import dev.singer4j.sql.Jdbc;
@@ -9,14 +7,15 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
