@@ -60,6 +60,7 @@ final class Extract implements StreamInspector.Observer {
     private long statesBeforeRecords;
     private int exit;
     private boolean timedOut;
+    private boolean sourceIsEmpty;
     private String ending = "";
 
     Extract(String step, Subject subject, int recordLimit) {
@@ -85,6 +86,7 @@ final class Extract implements StreamInspector.Observer {
         ending = full ? "sent more than " + recordLimit + " records." : run.ending();
         if (finished() && !run.process.signalled()) {
             inspector.end();
+            sourceIsEmpty = rows.isEmpty() && inspector.sawEndMarker();
         }
     }
 
@@ -150,6 +152,11 @@ final class Extract implements StreamInspector.Observer {
                 - states.stream()
                         .filter(state -> state.rowsBefore() < rows.size())
                         .count();
+    }
+
+    /** Whether it sent no record, and proved that there was none to send. */
+    boolean sourceIsEmpty() {
+        return sourceIsEmpty;
     }
 
     boolean reachedRecordLimit() {

@@ -44,6 +44,7 @@ final class StreamInspector {
     private final Map<String, RecordRules> streams = new HashMap<>();
     private long line;
     private boolean endPromised;
+    private boolean sawEndMarker;
 
     /** {@code startState} is missing where it is unknown, and {@code folder} is the one that the tap ran in. */
     StreamInspector(Findings findings, String step, JsonNode startState, Path folder, Observer observer) {
@@ -86,6 +87,11 @@ final class StreamInspector {
         return line;
     }
 
+    /** Whether the tap announced streams, and marked the end of a good run. */
+    boolean sawEndMarker() {
+        return sawEndMarker && !streams.isEmpty();
+    }
+
     /** Applies the rules that hold only for a run that went to its end. */
     void end() {
         versions.end();
@@ -120,7 +126,8 @@ final class StreamInspector {
         String type = MessageFields.check(message, place, findings);
         String name = message.path("stream").stringValue("");
         if (type.equals("STATE") && message.has("value")) {
-            endPromised &= !message.path(Message.MARKER_KEY).path("end").booleanValue(false);
+            sawEndMarker = message.path(Message.MARKER_KEY).path("end").booleanValue(false);
+            endPromised &= !sawEndMarker;
             bookmarks.state(message.get("value"), streams, place);
             observer.state(message.get("value"), place);
         } else if (name.isEmpty()) {

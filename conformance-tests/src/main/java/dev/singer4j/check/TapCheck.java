@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks a tap by running it many times. Its source should be small, and should not change meanwhile. */
 public final class TapCheck extends Check {
     static final int RECORD_LIMIT = 500_000;
+    private static final String NO_RECORDS = "The source has no records.";
 
     private final Launch launch;
     private Optional<Path> catalogFile = Optional.empty();
@@ -73,6 +74,11 @@ public final class TapCheck extends Check {
                 runs.establishBaseline(catalog, () -> Optional.ofNullable(proxy).ifPresent(known -> known.reset(null)));
         List<FaultProxy.Call> calls = proxy == null ? List.of() : proxy.weightiestCalls();
         catalog.ifPresent(known -> catalogRules.compare(known, first));
+        if (first.sourceIsEmpty()) {
+            findings.untried(NO_RECORDS, Rule.SELECT_FLAG, Rule.SELECT_STREAM, Rule.SELECT_FIELD, Rule.EXIT_CONFIG);
+            findings.untried(NO_RECORDS, rulesOfFurtherRuns());
+            return;
+        }
         if (catalog.isPresent() && findings.wants(Rule.SELECT_FLAG, Rule.SELECT_STREAM, Rule.SELECT_FIELD)) {
             SelectionRules selection = new SelectionRules(runs, catalog.get());
             selection.checkStreams();
@@ -84,11 +90,7 @@ public final class TapCheck extends Check {
                     proxy == null ? "It needs --proxy-setting." : "No request came through the proxy.",
                     FaultRules.rules());
         }
-        if (!runs.finished(
-                first,
-                EnumSet.range(Rule.STATE_SENT, Rule.HTTP_CUT).stream()
-                        .filter(rule -> rule != Rule.EXIT_CONFIG && rule != Rule.TAP_SECRET)
-                        .toArray(Rule[]::new))) {
+        if (!runs.finished(first, rulesOfFurtherRuns())) {
             return;
         }
         ResumeRules resuming = new ResumeRules(runs, catalog);
@@ -98,6 +100,12 @@ public final class TapCheck extends Check {
         if (proxy != null && !calls.isEmpty()) {
             new FaultRules(runs, proxy, calls).check();
         }
+    }
+
+    private static Rule[] rulesOfFurtherRuns() {
+        return EnumSet.range(Rule.STATE_SENT, Rule.HTTP_CUT).stream()
+                .filter(rule -> rule != Rule.EXIT_CONFIG && rule != Rule.TAP_SECRET)
+                .toArray(Rule[]::new);
     }
 
     private static void when(boolean wanted, Runnable step) {

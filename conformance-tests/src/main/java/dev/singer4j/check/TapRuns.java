@@ -44,7 +44,7 @@ final class TapRuns {
         catalog = selected;
         beforeEachTry.run();
         Extract first = sync("first run");
-        if (first.rows.isEmpty() && catalog.isPresent() && !first.limited()) {
+        if (first.rows.isEmpty() && !first.sourceIsEmpty() && catalog.isPresent() && !first.limited()) {
             beforeEachTry.run();
             Extract second = sync("first run", "--properties", catalog, Json.object(), process -> {});
             if (!second.rows.isEmpty()) {
@@ -52,7 +52,7 @@ final class TapRuns {
                 first = second;
             }
         }
-        if (first.rows.isEmpty()) {
+        if (first.rows.isEmpty() && !first.sourceIsEmpty()) {
             throw subject.cannotCheck("sent no record, and " + first.ending());
         }
         baseline = first;

@@ -14,6 +14,8 @@ import dev.singer4j.protocol.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** A doubt reaches the summary, the history, the status, the report and the webhook. */
@@ -32,6 +34,27 @@ class NoticesIT extends Suite<SqliteStore> {
                 "CREATE TABLE z (id INTEGER PRIMARY KEY)", "INSERT INTO z VALUES (1)");
         RunnerSuite.project(store, "tap: tap-sql, tap_config: {url: 'sqlite:" + source.file() + "'}" + entries, "{}");
         store.shell("singer run && singer status").succeeded();
+    }
+
+    @Test
+    void anErrorNamesItsRowWithoutALineNumber() throws IOException {
+        project("");
+        source.execute("INSERT INTO b VALUES (41, 'private')");
+        RunnerSuite.project(
+                store,
+                "tap: tap-sql, tap_config: {url: 'sqlite:" + source.file() + "'}",
+                "{'schema_contract':'freeze'}");
+        assertThat(store.shell("singer run").failedNaming("stream 'b' (id 41)").err())
+                .doesNotContain("private");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"HTTPError: 401 Client Error", "FATAL:  password authentication failed for user x"})
+    void aCommandWhoseLoginIsRefusedIsNotTriedAgain(String complaint) throws IOException {
+        Files.writeString(store.folder.resolve("tap.sh"), "echo try >>tries; echo '" + complaint + "' >&2; exit 1");
+        RunnerSuite.project(store, "tap: sh tap.sh, capabilities: [state], retries: 2", "{}");
+        store.shell("singer run").failedNaming(complaint);
+        assertThat(store.folder.resolve("tries")).hasContent("try");
     }
 
     private JsonNode lastRun() {

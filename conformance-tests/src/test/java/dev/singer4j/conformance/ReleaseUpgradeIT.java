@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** Goes on from what the release stored, over sources that have changed since. */
 class ReleaseUpgradeIT {
@@ -64,10 +65,15 @@ class ReleaseUpgradeIT {
             project.run("singer run " + String.join(" ", PLAIN, SHARING, CUT)).succeeded();
             assertHasExpectedRows(store);
             assertThat(store.rows(sales)).containsExactlyInAnyOrderElementsOf(appended);
-            assertThat(project.run("singer status " + PLAIN + " " + SHARING, "singer runs feed")
-                            .succeeded()
-                            .out()
-                            .lines())
+            assertThat(Json.parse(project.run("singer status --json " + PLAIN + " " + SHARING)
+                                    .out())
+                            .findValues("notices")
+                            .stream()
+                            .flatMap(JsonNode::valueStream)
+                            .map(notice -> notice.get("stream").asString() + " "
+                                    + notice.get("kind").asString()))
+                    .containsExactly("visits rejected_records");
+            assertThat(project.run("singer runs feed").succeeded().out().lines())
                     .filteredOn(line -> line.contains("succeeded"))
                     .hasSize(3);
 

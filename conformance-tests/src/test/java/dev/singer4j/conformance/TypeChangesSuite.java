@@ -144,8 +144,10 @@ abstract class TypeChangesSuite extends Suite<SqlStore> {
         assertThat(typeOfV()).isEqualTo("decimal(10,2)");
         assertThat(store.rows("SELECT v FROM t WHERE v IS NOT NULL ORDER BY v"))
                 .containsExactly("1.01", "9.5", "10.25");
-        assertThat(store.rows("SELECT v__v_number, v__v_integer, v__v_text FROM t WHERE id > 1 ORDER BY id"))
-                .containsExactly("1.005|null|null", "null|123456789|null", "null|null|7");
+        assertThat(store.rows("SELECT id, v__v_text FROM t WHERE v IS NULL ORDER BY id"))
+                .containsExactly("3|null", "4|7");
+        assertThat(store.rows("SELECT id FROM t WHERE v__v_number IN (1.005, 123456789) ORDER BY id"))
+                .containsExactly("2", "3");
     }
 
     @Test

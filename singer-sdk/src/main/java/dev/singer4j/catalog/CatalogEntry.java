@@ -236,10 +236,7 @@ public final class CatalogEntry {
         return selection(
                 breadcrumbs.stream()
                         .filter(breadcrumb -> !isSelected(metadata(breadcrumb), selectedInSchema(breadcrumb), true)),
-                breadcrumbs.stream()
-                        .flatMap(breadcrumb ->
-                                Stream.of(metadata(breadcrumb).path("selected"), selectedInSchema(breadcrumb)))
-                        .anyMatch(choice -> choice.asString("").equalsIgnoreCase("true")),
+                true,
                 needed.stream());
     }
 
@@ -251,7 +248,7 @@ public final class CatalogEntry {
         return declared.path("selected");
     }
 
-    private Selection selection(Stream<List<String>> deselected, boolean selectsFields, Stream<String> needed) {
+    private Selection selection(Stream<List<String>> deselected, boolean dropsUnlisted, Stream<String> needed) {
         Set<List<String>> paths = deselected
                 .filter(breadcrumb -> !isAutomatic(breadcrumb))
                 .map(CatalogEntry::path)
@@ -261,7 +258,8 @@ public final class CatalogEntry {
                 .filter(breadcrumb -> path(breadcrumb).size() == 1 && isAutomatic(breadcrumb))
                 .map(breadcrumb -> path(breadcrumb).get(0));
         FieldPatterns patterns = new FieldPatterns(metadata(List.of()).path(FieldPatterns.KEY));
-        boolean picks = selectsFields && !paths.isEmpty() && patterns.isEmpty();
+        // A field that the catalog does not list may be a deselected one under a new name.
+        boolean picks = dropsUnlisted && !paths.isEmpty() && patterns.isEmpty();
         FieldType listed = schema().filter(schema -> !paths.isEmpty() || patterns.narrows())
                 .map(FieldType::parse)
                 .orElse(FieldType.ANY);

@@ -1,5 +1,6 @@
 package dev.singer4j.pipeline;
 
+import dev.singer4j.ConfigException;
 import dev.singer4j.ExternalException;
 import dev.singer4j.SingerException;
 import dev.singer4j.cli.Log;
@@ -26,6 +27,13 @@ import tools.jackson.databind.node.ObjectNode;
 final class Subprocess implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(3);
     private static final Pattern COMPLAINT = Pattern.compile("(?i)error|exception|critical|fatal");
+
+    /** Such a failure is not tried again, since that can lock the account. */
+    private static final Pattern REFUSED_LOGIN =
+            Pattern.compile("(?i)(http|status|code|error|answered)\\W{1,3}401\\b|unauthorized"
+                    + "|(authentication|login) failed|access denied for user|invalid_(grant|client|login)"
+                    + "|(invalid|incorrect|bad|wrong) (credentials|password|api.key|access.token|username)");
+
     private static final String GIVEN = "given";
     private static final String CHANGED = "changed";
 
@@ -103,10 +111,11 @@ final class Subprocess implements AutoCloseable {
         process.close();
         if (exit != 0 || signalled) {
             String words = log.mask(lastWords);
-            throw new ExternalException(command.name()
+            String message = command.name()
                     + (signalled ? " was stopped" : " exited " + exit)
                     + doing
-                    + (words.isEmpty() ? "." : ": " + words.substring(0, Math.min(300, words.length()))));
+                    + (words.isEmpty() ? "." : ": " + words.substring(0, Math.min(300, words.length())));
+            throw REFUSED_LOGIN.matcher(words).find() ? new ConfigException(message) : new ExternalException(message);
         }
     }
 

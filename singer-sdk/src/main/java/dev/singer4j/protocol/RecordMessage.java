@@ -1,7 +1,12 @@
 package dev.singer4j.protocol;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -13,6 +18,9 @@ import tools.jackson.databind.node.ObjectNode;
 public record RecordMessage(
         String stream, RecordData data, OptionalLong version, Optional<String> timeExtracted, long line, boolean repeat)
         implements Message.OfStream {
+    private static final Pattern ID = Pattern.compile("(?i)id|uuid|_sdc_source_(file|lineno)");
+    private static final int LONGEST_QUOTED = 200;
+
     public RecordMessage(
             String stream, RecordData data, OptionalLong version, Optional<String> timeExtracted, long line) {
         this(stream, data, version, timeExtracted, line, false);
@@ -34,8 +42,31 @@ public record RecordMessage(
 
     /** Names this record at the start of a sentence. */
     public String place() {
-        return line > 0
-                ? "The record of stream '" + stream + "' on line " + line
-                : "A record of stream '" + stream + "'";
+        return place(List.of());
+    }
+
+    /**
+     * As {@link #place()}, with the values of its keys or, if it has none, of its ids. Other values may be private.
+     *
+     * @hidden
+     */
+    public String place(List<String> keys) {
+        String identity = values(keys.stream());
+        if (identity.isEmpty()) {
+            identity = values(record().propertyNames().stream()
+                    .filter(ID.asMatchPredicate())
+                    .limit(2));
+        }
+        return (line > 0 || !identity.isEmpty() ? "The" : "A") + " record of stream '" + stream + "'"
+                + (line > 0 ? " on line " + line : "")
+                + (identity.isEmpty() ? "" : " (" + identity + ")");
+    }
+
+    private String values(Stream<String> fields) {
+        return fields.filter(field ->
+                        record().hasNonNull(field) && record().get(field).isValueNode())
+                .map(field -> field + " " + Json.text(record().get(field)))
+                .filter(text -> text.length() <= LONGEST_QUOTED)
+                .collect(joining(", "));
     }
 }

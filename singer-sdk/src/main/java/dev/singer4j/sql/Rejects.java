@@ -91,7 +91,7 @@ final class Rejects {
             rejectedKeys.add(key.hash);
             waitingByKey.computeIfAbsent(key.hash, hash -> new ArrayList<>(1)).add(row);
         }
-        firstReason = counts.isEmpty() ? message.place() + " " + reason : firstReason;
+        firstReason = counts.isEmpty() ? message.place(rules.keys()) + " " + reason : firstReason;
         counts.merge(action, 1L, Long::sum);
         run.rejected++;
         run.tally().rejected(stream);

@@ -8,6 +8,7 @@ import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.schema.FieldType;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.MissingNode;
@@ -64,7 +65,8 @@ final class Shaper {
         while (true) {
             Declaration declaration = declaration(type);
             List<Need> allowed = declaration.needs().stream()
-                    .filter(need -> judge(need, "The SCHEMA of stream '" + layout.stream + "'") == Contract.Mode.EVOLVE)
+                    .filter(need ->
+                            judge(need, () -> "The SCHEMA of stream '" + layout.stream + "'") == Contract.Mode.EVOLVE)
                     .toList();
             if (allowed.isEmpty()) {
                 declaration.listed().stream()
@@ -125,7 +127,7 @@ final class Shaper {
         while (!builder.build(record)) {
             boolean pruned = false;
             for (Need need : builder.needs) {
-                Contract.Mode mode = judge(need, message.place());
+                Contract.Mode mode = judge(need, () -> message.place(rules.keys()));
                 Need.Site site = requireNonNull(need.site());
                 if (mode == Contract.Mode.DISCARD_ROW && site.list() == null && !need.isTable()) {
                     return new Outcome(true, mode, need.describe(), null);
@@ -138,8 +140,8 @@ final class Shaper {
             }
             if (!pruned) {
                 if (++passes > MAX_PASSES) {
-                    throw new DataException(
-                            message.place() + " " + builder.needs.get(0).describe() + ", which no column can hold.");
+                    throw new DataException(message.place(rules.keys()) + " "
+                            + builder.needs.get(0).describe() + ", which no column can hold.");
                 }
                 writeOut.run();
                 evolution.meet(builder.needs, rules);
@@ -150,11 +152,10 @@ final class Shaper {
         return outcome;
     }
 
-    private Contract.Mode judge(Need need, String subject) {
+    private Contract.Mode judge(Need need, Supplier<String> subject) {
         Contract.Verdict verdict = rules.contract().judge(need);
         if (verdict.mode() == Contract.Mode.FREEZE) {
-
-            throw Contract.violation(subject, need, verdict);
+            throw Contract.violation(subject.get(), need, verdict);
         }
         return verdict.mode();
     }

@@ -181,8 +181,8 @@ final class StreamLoad implements StreamSink {
 
     private void refuse(RecordMessage message, String action, String fault) {
         if (rules.settings().get(LoadSettings.ON_BAD_RECORD) == LoadSettings.OnBadRecord.FAIL && !work.replaying) {
-            throw new DataException(
-                    message.place() + " " + fault + "; fix the source, or set on_bad_record to quarantine.");
+            throw new DataException(message.place(rules.keys()) + " " + fault
+                    + "; fix the source, or set on_bad_record to quarantine.");
         }
         keep(message, action, fault);
     }

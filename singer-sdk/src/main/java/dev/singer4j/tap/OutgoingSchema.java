@@ -101,7 +101,7 @@ final class OutgoingSchema {
             if (dropped.size() < 100 && dropped.add(field)) {
                 log.warn(
                         "Stream '" + plan.name() + "': dropping the field '" + field
-                                + "', because the catalog picks its fields and does not list this one; run --discover again to have it.");
+                                + "', because the catalog deselects fields and does not list this one; run --discover again to have it.");
             }
         });
     }

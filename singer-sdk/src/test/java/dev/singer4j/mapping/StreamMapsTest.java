@@ -49,7 +49,7 @@ class StreamMapsTest {
             assertThat(schema.at("/schema/properties"))
                     .isEqualTo(Fixtures.json("{'town':{'type':['string','null']},'id':{'type':['integer','null']}}"));
             assertThat(schema.get("x-singer4j"))
-                    .isEqualTo(Fixtures.json("{'tap':'tap-test','snapshot':false,'bookmark':'users'}"));
+                    .isEqualTo(Fixtures.json("{'tap':'tap-test','snapshot':false,'bookmark':'users','last':true}"));
         });
         assertThat(run.out()).contains("\"finished\":[\"people\"]");
     }

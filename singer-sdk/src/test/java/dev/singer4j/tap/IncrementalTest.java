@@ -148,7 +148,7 @@ class IncrementalTest {
         StreamDefinition definition = KEYED.snapshot().hint("load_method", "scd2");
         Run first = run(stream(definition, "{'id':1,'at':1}"));
         assertThat(first.messages("SCHEMA").get(0).get("x-singer4j"))
-                .isEqualTo(json("{'tap':'tap-test','snapshot':true,'load_method':'scd2','inferred':true}"));
+                .isEqualTo(json("{'tap':'tap-test','snapshot':true,'load_method':'scd2','inferred':true,'last':true}"));
         assertThat(first.messages("STATE").get(0).get("x-singer4j").properties())
                 .containsAll(json("{'finished':['s'],'end':true}").properties());
         state = Json.text(first.state());

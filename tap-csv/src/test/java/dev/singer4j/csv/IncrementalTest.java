@@ -59,7 +59,7 @@ class IncrementalTest extends CsvTest {
         write("a.csv", "id\n2\n");
         assertThat(sync("'on_rewrite':'replace'")).containsExactly("{'id':2}", "{'id':5}");
         assertThat(messages.get(0).get("x-singer4j"))
-                .hasToString("{\"tap\":\"tap-csv\",\"snapshot\":true,\"inferred\":true}");
+                .hasToString("{\"tap\":\"tap-csv\",\"snapshot\":true,\"inferred\":true,\"last\":true}");
 
         Files.delete(folder.resolve("data/b.csv"));
         assertThat(sync("'on_rewrite':'replace'")).isEmpty();
