@@ -90,11 +90,14 @@ final class Copies {
                 return Optional.empty();
             }
             boolean isLonger = row != null && theirs == null;
-            boolean isSure = switch (file.file().fileName().from(original.fileName())) {
-                case SAME, COPY -> !isLonger && (theirs == null || varied);
-                case ROTATED -> !isLonger && varied;
-                case NUMBERED, NONE -> false;
-            };
+            FileName name = file.file().fileName();
+            // Two shops may send equal files under one name.
+            boolean isSure = name.isAtHomeWith(original.fileName())
+                    && switch (name.from(original.fileName())) {
+                        case SAME, COPY -> !isLonger && (theirs == null || varied);
+                        case ROTATED -> !isLonger && varied;
+                        case NUMBERED, NONE -> false;
+                    };
             FileMark.Rest rest = row == null ? FileMark.Rest.NOTHING : FileMark.Rest.LEFT_OUT;
             FileMark shared = new FileMark(rows, content, Optional.of(file.seen()), rest, true, RowHashes.NONE);
             return Optional.of(new Overlap(original, shared, isLonger, isSure));

@@ -110,6 +110,20 @@ record FileName(String folder, String live, String rotation, boolean gzipped, St
         return sheet.isEmpty() || other.sheet.isEmpty() || sheet.equals(other.sheet);
     }
 
+    /** Whether the two are in one folder, or one is where files of the other's folder are put away. */
+    boolean isAtHomeWith(FileName other) {
+        return home().equals(other.home()) || isPutAwayFrom(other) || other.isPutAwayFrom(this);
+    }
+
+    /** As {@code archive/2026/oslo/} is from {@code in/oslo/}, and not from {@code in/rome/}. */
+    private boolean isPutAwayFrom(FileName other) {
+        Matcher archive = ARCHIVE.matcher(folder);
+        return archive.find()
+                && other.home().startsWith(folder.substring(0, archive.start()))
+                && ("/" + other.home())
+                        .endsWith(("/" + folder.substring(archive.end())).replaceAll("(?<=/)\\d[^/]*/", ""));
+    }
+
     Relation from(FileName earlier) {
         // Folders that differ only in their digits are days or batches, and each has files of the same names.
         if (!folder.equals(earlier.folder)

@@ -33,7 +33,13 @@ class FileIdentityTest extends CsvTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"tx (1).csv", "tx - Copy.csv", "tx copy 2.csv", "Copy of tx.csv", "archive/tx.csv", "2026/tx.csv"
+            strings = {
+                "tx (1).csv",
+                "tx - Copy.csv",
+                "tx copy 2.csv",
+                "Copy of tx.csv",
+                "archive/tx.csv",
+                "backup/2026/tx.csv"
             })
     void aCopyOrAMoveUnderSuchANameIsSkipped(String name) throws IOException {
         write("tx.csv", "item\napple\n");
@@ -53,7 +59,15 @@ class FileIdentityTest extends CsvTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"mon.csv,tue.csv,true", "mon.csv,tue.csv,false", "day1/a.csv,day2/a.csv,true", "tx.csv,tx-2.csv,false"})
+    @CsvSource({
+        "oslo/tx.csv,rome/tx.csv,false",
+        "oslo/tx.csv,archive/rome/tx.csv,false",
+        "tx.csv,2026/tx.csv,false",
+        "mon.csv,tue.csv,true",
+        "mon.csv,tue.csv,false",
+        "day1/a.csv,day2/a.csv,true",
+        "tx.csv,tx-2.csv,false"
+    })
     void equalBytesUnderAnotherNameNeedAChoice(String first, String second, boolean removes) throws IOException {
         write(first, "item\napple\n");
         sync("");
@@ -66,6 +80,19 @@ class FileIdentityTest extends CsvTest {
         assertThat(sync("'on_move':'skip'")).isEmpty();
         state = before;
         assertThat(sync("'on_move':'append'")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"in/oslo/tx.csv,processed/oslo/tx.csv,false", "oslo/tx.csv,rome/tx.csv,true"})
+    void aFileThatIsPutAwayOrMovedToAnotherFolderIsSkipped(String first, String second, boolean removes)
+            throws IOException {
+        write(first, "item\napple\n");
+        sync("");
+        copy(first, second);
+        if (removes) {
+            Files.delete(file(first));
+        }
+        assertThat(sync("")).isEmpty();
     }
 
     @Test
