@@ -31,7 +31,7 @@ final class BodyRows implements Rows {
     private boolean previousAfterGap;
     private boolean ended;
 
-    private List<Row> leftOut = List.of();
+    private List<LeftOutRow> leftOut = List.of();
     private OptionalLong waitingLine = OptionalLong.empty();
 
     BodyRows(FileStart start) throws IOException {
@@ -70,7 +70,7 @@ final class BodyRows implements Rows {
     }
 
     /** The footer, once the rows have ended. */
-    List<Row> leftOut() {
+    List<LeftOutRow> leftOut() {
         return leftOut;
     }
 
@@ -140,9 +140,8 @@ final class BodyRows implements Rows {
         if (!judges || last.isEmpty() || !start.parsed().isTable()) {
             return false;
         }
-        List<Footer.Line> notes = last.subList(last.size() - footer.length(last), last.size());
-        leftOut = notes.stream().map(Footer.Line::row).toList();
-        notes.clear();
+        leftOut = footer.find(last);
+        last.subList(last.size() - leftOut.size(), last.size()).clear();
         return !leftOut.isEmpty();
     }
 

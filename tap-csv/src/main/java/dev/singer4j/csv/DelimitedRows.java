@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class DelimitedRows implements Rows {
     private static final int MAX_CELLS = 16_384;
 
+    /** Ctrl-Z, with which DOS ends a file. */
+    private static final char END_MARK = 0x1A;
+
     private final CsvDialect dialect;
     private final Reader source;
     private final Reader text;
@@ -24,6 +27,7 @@ final class DelimitedRows implements Rows {
     private Iterator<Row> rows;
     private long linesBefore;
     private long line;
+    private @Nullable Row pending;
 
     /** With {@code recovers}, reading goes on from the line after one whose quote is broken; otherwise it ends there. */
     DelimitedRows(Reader source, CsvDialect dialect, long linesBefore, boolean recovers) {
@@ -51,10 +55,33 @@ final class DelimitedRows implements Rows {
 
     @Override
     public @Nullable Row next() throws IOException {
+        Row row = pending == null ? nextFilled() : pending;
+        pending = null;
+        if (row != null && endsWithMark(row)) {
+            pending = nextFilled();
+            if (pending == null) {
+                String[] cells = row.cells();
+                String last = cells[cells.length - 1];
+                cells[cells.length - 1] = last.substring(0, last.length() - 1);
+            }
+        }
+        return row;
+    }
+
+    private static boolean endsWithMark(Row row) {
+        String last = row.cell(Math.max(0, row.cells().length - 1));
+        return !last.isEmpty() && last.charAt(last.length() - 1) == END_MARK;
+    }
+
+    private static boolean isOnlyMark(Row row) {
+        return row.cells().length == 1 && row.cell(0).length() == 1 && endsWithMark(row);
+    }
+
+    private @Nullable Row nextFilled() throws IOException {
         try {
             while (rows.hasNext()) {
                 Row row = rows.next();
-                if (row.fault() != null || row.extent() > 0) {
+                if (row.fault() != null || (row.extent() > 0 && !isOnlyMark(row))) {
                     return row;
                 }
             }

@@ -47,7 +47,7 @@ final class Evidence {
     boolean hasZoned;
     boolean hasZoneless;
 
-    /** Whether some value is not in the one plain spelling of a whole number, a date or a time. */
+    /** Whether some number of a key is not in the one plain spelling of a whole number. */
     boolean hasOtherSpellings;
 
     /** A number whose fraction ends in a zero. */
@@ -63,15 +63,18 @@ final class Evidence {
 
     private final int candidates;
     private final boolean settled;
-    private final boolean isKey;
+    private final @Nullable SpellingHabit habit;
     private long wordsOnLine;
     private boolean hasTrue;
     private boolean hasFalse;
     private boolean hasShortWord;
 
-    /** With {@code settled}, the column's family is known, and values outside it do not end the search for its convention. */
-    Evidence(int candidates, boolean settled, boolean isKey) {
-        this.isKey = isKey;
+    /**
+     * With {@code settled}, the column's family is known, and values outside it do not end the search for its convention.
+     * A key column has a {@code habit}, which all its files add to.
+     */
+    Evidence(int candidates, boolean settled, @Nullable SpellingHabit habit) {
+        this.habit = habit;
         this.candidates = candidates;
         this.settled = settled;
         families = candidates;
@@ -79,7 +82,7 @@ final class Evidence {
 
     /** The family of one cell, or 0. Words are not counted as booleans, since a header may have them. */
     static int familyOf(String cell) {
-        Evidence evidence = new Evidence(NUMBERS | DATES | TIMES, false, false);
+        Evidence evidence = new Evidence(NUMBERS | DATES | TIMES, false, null);
         evidence.add(cell, 0);
         return evidence.hasValues ? evidence.families : 0;
     }
@@ -116,8 +119,8 @@ final class Evidence {
         hasValues = true;
         int family = classify(text, open);
         families &= family;
-        if (isKey && family != 0) {
-            noteSpelling(text, family);
+        if (habit != null && family != 0) {
+            noteSpelling(habit, cell, text, family);
         }
         if (families == 0 && (before & (NUMBERS | DATES)) != 0 && Numbers.shape(text, '.') == 0) {
             spoiledOnLine = (before != ANY || AMOUNT.matcher(text).matches()) ? line : 0;
@@ -125,12 +128,17 @@ final class Evidence {
         }
     }
 
-    private void noteSpelling(String text, int family) {
-        if (family == NUMBERS ? !Numbers.isPlainInteger(text) : family != DATES || !Moment.isStandard(text)) {
-            hasOtherSpellings = true;
-            paddedNumber = family == NUMBERS && paddedNumber == null && text.matches(".*[.,](\\d?|\\d{3,})0")
-                    ? text
-                    : paddedNumber;
+    private void noteSpelling(SpellingHabit habit, String cell, String text, int family) {
+        if (family == BOOLEANS) {
+            habit.addBoolean(cell, Boolean.TRUE.equals(parseBoolean(text)));
+        } else if (family != NUMBERS) {
+            habit.addMoment(cell, dateConventions);
+        } else {
+            habit.addNumber(cell, text);
+            if (!Numbers.isPlainInteger(text)) {
+                hasOtherSpellings = true;
+                paddedNumber = paddedNumber == null && text.matches(".*[.,](\\d?|\\d{3,})0") ? text : paddedNumber;
+            }
         }
     }
 

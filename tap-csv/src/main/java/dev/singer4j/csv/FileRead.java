@@ -180,7 +180,7 @@ final class FileRead {
         rows++;
         if (isHeading) {
             if (!isReread) {
-                notes.leftOut(file, List.of(row), "units or a repeated header");
+                notes.leftOut(file, List.of(layout.asHeading(row)), "units or a repeated header");
             }
             return null;
         }

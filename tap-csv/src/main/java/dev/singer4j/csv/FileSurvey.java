@@ -38,7 +38,7 @@ final class FileSurvey {
     private final List<TypedColumn> columns = new ArrayList<>();
     private final List<TypedColumn.Use> uses = new ArrayList<>();
     private long rows;
-    private List<Row> leftOut = List.of();
+    private List<LeftOutRow> leftOut = List.of();
     private OptionalLong waitingLine = OptionalLong.empty();
 
     private FileSurvey(FileStart start, List<String> keys) {
@@ -208,14 +208,15 @@ final class FileSurvey {
         ObjectNode json = row.json();
         return json != null
                 ? json.path(keys.get(index)).asString("")
-                : keyColumns[index] < 0 ? "" : row.cell(keyColumns[index]).strip();
+                : keyColumns[index] < 0 ? "" : row.cell(keyColumns[index]);
     }
 
-    /** The hash of a row's key as it is written. */
+    /** The hash of a row's key as it is written, but for a cell's outer spaces. States hold it. */
     int keyHash(Row row) {
         long hash = 0;
         for (int i = 0; i < keyColumns.length; i++) {
-            hash = 31 * hash + ContentHash.of(keyCell(row, i));
+            String cell = keyCell(row, i);
+            hash = 31 * hash + ContentHash.of(row.json() == null ? cell.strip() : cell);
         }
         return (int) hash;
     }

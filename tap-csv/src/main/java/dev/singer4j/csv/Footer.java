@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the totals and notes among a table's last rows. */
@@ -15,84 +17,124 @@ final class Footer {
     record Line(Row row, boolean afterGap) {}
 
     private final ParsedFile file;
-    private final Map<Long, Boolean> totals = new HashMap<>();
+    private final Map<Long, Optional<Set<Integer>>> sumsByLine = new HashMap<>();
     private @Nullable List<Row> firstRows;
 
     Footer(ParsedFile file) {
         this.file = file;
     }
 
-    /** How many of the file's last rows are no data. */
-    int length(List<Line> last) throws IOException {
+    /** Those of the file's last rows that are no data. */
+    List<LeftOutRow> find(List<Line> last) throws IOException {
         Row end = last.get(last.size() - 1).row();
         boolean isBare = file.layout.named() > 1 && end.filled().size() < 2;
-        if (!isBare && !Totals.isLabelled(end) && last.stream().noneMatch(Line::afterGap)) {
-            return 0;
+        if (!isBare && !Totals.maySummarize(end) && last.stream().noneMatch(Line::afterGap)) {
+            return List.of();
         }
         for (int start = 0; start < last.size(); start++) {
-            if (isFooter(last.subList(start, last.size()))) {
-                return last.size() - start;
+            List<LeftOutRow> footer = asFooter(last.subList(start, last.size()));
+            if (!footer.isEmpty()) {
+                return footer;
             }
         }
-        return 0;
+        return List.of();
     }
 
-    private boolean isFooter(List<Line> lines) throws IOException {
+    /** Empty unless all the lines are notes or a summary, which starts with a total. */
+    private List<LeftOutRow> asFooter(List<Line> lines) throws IOException {
         SampleRows table = rowsAbove(lines.get(0).row());
+        Totals totals = new Totals(file, table);
+        List<LeftOutRow> footer = new ArrayList<>();
         boolean apart = false;
         boolean afterNote = false;
-        List<Row> labelled = new ArrayList<>();
-        for (Line line : lines) {
-            apart |= line.afterGap();
-            if ((apart || line.row().filled().size() == 1) && isNote(line.row(), table, apart, afterNote)) {
+        int total = -1;
+        for (int i = 0; i < lines.size(); i++) {
+            Row row = lines.get(i).row();
+            List<Row> later = lines.stream().skip(i + 1L).map(Line::row).toList();
+            apart |= lines.get(i).afterGap();
+            if ((apart || row.filled().size() == 1) && isNote(row, table, apart, afterNote, later)) {
                 afterNote = true;
-            } else if (Totals.isLabelled(line.row())) {
-                labelled.add(line.row());
+                footer.add(new LeftOutRow(row, column -> isMisfit(row.cell(column), column, table)));
+            } else if (total < 0
+                    ? Totals.isLabelled(row)
+                    : totals.continuesSummary(row, later.stream().anyMatch(Totals::isLabelled))) {
+                total = total < 0 ? i : total;
                 apart = true;
+                footer.add(new LeftOutRow(row, column -> false));
             } else {
-                return false;
+                return List.of();
             }
         }
-        // Checking a sum reads the whole file, so it comes last.
-        for (Row row : labelled) {
-            if (!totals.containsKey(row.line())) {
-                totals.put(row.line(), Totals.isTotal(file, row));
+        if (total >= 0) {
+            // Checking a sum reads the whole file, so it comes last.
+            Row row = lines.get(total).row();
+            Optional<Set<Integer>> sums = sumsOf(row, totals);
+            if (sums.isEmpty()) {
+                return List.of();
             }
-            if (!totals.getOrDefault(row.line(), false)) {
-                return false;
-            }
+            footer.set(
+                    total,
+                    new LeftOutRow(row, column -> sums.get().contains(column) || CellWords.isTotal(row.cell(column))));
         }
-        return true;
+        return footer;
     }
 
-    private boolean isNote(Row row, SampleRows table, boolean apart, boolean afterNote) {
+    private Optional<Set<Integer>> sumsOf(Row row, Totals totals) throws IOException {
+        if (!sumsByLine.containsKey(row.line())) {
+            sumsByLine.put(row.line(), totals.verify(row));
+        }
+        return sumsByLine.getOrDefault(row.line(), Optional.empty());
+    }
+
+    private boolean isNote(Row row, SampleRows table, boolean apart, boolean afterNote, List<Row> later) {
         List<String> cells = row.filled();
         if (cells.isEmpty() || Row.BAD_BYTES.equals(row.fault())) {
             return false;
         }
         String first = cells.get(0).strip();
+        int column = List.of(row.cells()).indexOf(cells.get(0));
+        List<String> above = table.cellsOf(column);
         int fewest = table.rows().stream()
-                .mapToInt(above -> above.filled().size())
+                .mapToInt(data -> data.filled().size())
                 .min()
                 .orElse(file.layout.named());
         boolean narrow = cells.size() < fewest && cells.size() <= 2;
-        boolean prose = first.contains(" ") || first.endsWith(":");
-        boolean misfit = table.holdsValues(List.of(row.cells()).indexOf(cells.get(0)))
-                && !Evidence.isValue(first)
-                && !CellWords.isPlaceholder(first);
-        if (cells.size() == 1
-                && CellWords.isFooter(first)
-                && (narrow || (misfit && (apart || file.layout.named() > 1)))) {
+        boolean prose = CellWords.isPhrase(first) || first.endsWith(":");
+        boolean misfit = isMisfit(first, column, table);
+        // Whoever writes a row writes all its delimiters. A sheet has none to go by.
+        boolean undelimited = file.file.format() == FileFormat.CSV && row.cells().length < file.layout.named();
+        boolean worded = (CellWords.isFooter(first) && above.stream().noneMatch(CellWords::isFooter))
+                || (CellWords.isRemark(first)
+                        && (apart || undelimited)
+                        && above.stream().noneMatch(CellWords::isRemark));
+        if (cells.size() == 1 && worded && (narrow || (misfit && (apart || file.layout.named() > 1)))) {
             return true;
         }
         if (!apart) {
-            return narrow && prose && misfit && !row.cell(0).isBlank();
+            return narrow && prose && misfit && column == 0;
         }
-        return (misfit && (narrow || (prose && table.hasWordsForValues(row))))
-                || (narrow
-                        && !table.rows().isEmpty()
-                        && !Evidence.isValue(first)
-                        && (afterNote || first.endsWith(":") || (prose && cells.size() == 1)));
+        if (misfit) {
+            return narrow ? prose || undelimited || afterNote : prose && table.hasWordsForValues(row);
+        }
+        if (!narrow || table.rows().isEmpty() || Evidence.isValue(first)) {
+            return false;
+        }
+        int mostWords = above.stream().mapToInt(Footer::countWords).max().orElse(0);
+        boolean unlikeData = undelimited
+                ? countWords(first) > mostWords + 1
+                        || CellWords.isTitlePhrase(first)
+                        || later.stream().anyMatch(note -> CellWords.isFooter(note.cell(0)))
+                : countWords(first) > 2 * (mostWords + 1);
+        return afterNote || first.endsWith(":") || (prose && cells.size() == 1 && unlikeData);
+    }
+
+    /** Whether it is words where the table has numbers or dates. */
+    private static boolean isMisfit(String cell, int column, SampleRows table) {
+        return table.holdsValues(column) && !Evidence.isValue(cell) && !CellWords.isPlaceholder(cell);
+    }
+
+    private static int countWords(String cell) {
+        return cell.strip().split("\\s+", -1).length;
     }
 
     /** The table's first rows, as far as they come before this one. */

@@ -44,7 +44,7 @@ final class HeaderGuess {
                         + (header > 0 ? " and 'delimiter'." : "."));
             }
             OptionalInt rival = guess.later(header)
-                    .filter(index -> guess.followsGap(index) && guess.isSureHeader(index))
+                    .filter(index -> guess.followsGap(index) && guess.isSureHeader(index) && !guess.hasRemarks(index))
                     .findFirst();
             if (rival.isPresent()) {
                 throw unclear(file, line, sample.get(rival.getAsInt()));
@@ -96,10 +96,8 @@ final class HeaderGuess {
                 || next.filled().equals(top.filled())) {
             return;
         }
-        boolean namesValues =
-                new SampleRows(rows.subList(header + 2, Math.min(rows.size(), header + 2 + TableLayout.ROWS_BELOW)))
-                                .hasWordsForValues(next)
-                        && namesValues(header + 1);
+        SampleRows below = SampleRows.below(header + 1, rows);
+        boolean namesValues = below.hasWordsForValues(next) && namesValues(header + 1);
         boolean spans = repeatsNames(header)
                 || IntStream.range(1, next.extent())
                         .anyMatch(column -> top.cell(column).isBlank()
@@ -108,21 +106,47 @@ final class HeaderGuess {
         if (namesValues && spans) {
             throw twoRows(file, header);
         }
-        boolean titled = top.filled().stream().anyMatch(CellWords::isTitle);
-        boolean rival = namesValues
-                ? (titled && columnNames(header) == 0)
-                        || columnNames(header + 1) > columnNames(header)
-                        || (columnNames(header) == 0
-                                && isCapitalized(top)
-                                && next.filled().size() > 1
-                                && next.filled().stream()
-                                        .noneMatch(cell -> cell.chars().anyMatch(Character::isDigit)))
-                : columnNames(header) == 0
-                        && header + 2 < rows.size()
-                        && (titled || (columnNames(header + 1) > 1 && columnNames(header + 2) == 0));
-        if (rival && !(TableLayout.hasUnits(rows, header) && !titled)) {
+        boolean rival = namesValues ? outnamesHeader(header, below) : mayNameTexts(header, below);
+        if (rival && (readsAsTitle(top) || !UnitsRow.isUnder(header, rows, file))) {
             throw unclear(file, top.line(), next);
         }
+    }
+
+    /** Whether words over the values below a header are likelier names than stand-ins for missing values. */
+    private boolean outnamesHeader(int header, SampleRows below) {
+        Row top = rows.get(header);
+        Row next = rows.get(header + 1);
+        if (columnNames(header + 1) > columnNames(header)) {
+            return true;
+        }
+        boolean mayBeTitle = top.filled().stream().anyMatch(CellWords::isTitle)
+                || (top.filled().stream().anyMatch(CellWords::isCapitalized)
+                        && next.filled().size() > 1
+                        && next.filled().stream().noneMatch(cell -> cell.chars().anyMatch(Character::isDigit)));
+        return !mayNameColumns(header) && (readsAsTitle(top) || (mayBeTitle && !below.hasRemarksForValues(next)));
+    }
+
+    /** In a table of text, one word of a title in the header is not enough; the row below must stand out too. */
+    private boolean mayNameTexts(int header, SampleRows below) {
+        if (mayNameColumns(header) || below.rows().isEmpty()) {
+            return false;
+        }
+        Row top = rows.get(header);
+        Row next = rows.get(header + 1);
+        long names = columnNames(header + 2) == 0 ? columnNames(header + 1) : 0;
+        boolean standsOut = names > 0 || (below.rows().size() > 1 && !below.hasTextsLike(next));
+        return readsAsTitle(top)
+                || names > 1
+                || (standsOut && top.filled().stream().anyMatch(CellWords::isTitlePhrase));
+    }
+
+    /** As "Sales report, Acme", "Report, March 2026" and "Acme Ltd, March 2026" do. */
+    private static boolean readsAsTitle(Row row) {
+        List<String> cells = row.filled();
+        return !cells.isEmpty()
+                && (CellWords.isTitlePhrase(cells.get(0))
+                        || ((CellWords.isPhrase(cells.get(0)) || CellWords.isTitle(cells.get(0)))
+                                && cells.stream().anyMatch(CellWords::hasYear)));
     }
 
     private boolean repeatsNames(int index) {
@@ -135,11 +159,6 @@ final class HeaderGuess {
                 + "; join them into one, or set 'header_row' to take the names from one of them.");
     }
 
-    private static boolean isCapitalized(Row row) {
-        return row.filled().stream()
-                .anyMatch(cell -> Character.isUpperCase(cell.strip().charAt(0)));
-    }
-
     /** Whether what was taken for a title may be a header that names only its first column, as "name,," does. */
     private boolean mayLackNames(int title) {
         Row row = rows.get(title);
@@ -148,12 +167,15 @@ final class HeaderGuess {
         if (row.cells().length < next.extent()
                 || row.cell(0).isBlank()
                 || namesValues
-                || columnNames(title + 1) > 0
+                || mayNameColumns(title + 1)
                 || !hasOnlyNames(title)) {
             return false;
         }
-        return row.filled().stream().noneMatch(CellWords::isTitle)
-                && (columnNames(title) > 0 || !followsGap(title + 1));
+        return row.filled().stream().noneMatch(CellWords::isTitle) && (mayNameColumns(title) || !followsGap(title + 1));
+    }
+
+    private boolean mayNameColumns(int index) {
+        return rows.get(index).filled().stream().anyMatch(CellWords::mayBeColumnName);
     }
 
     /** How many of a row's cells are usual names of columns. */
@@ -225,6 +247,10 @@ final class HeaderGuess {
         return hasOnlyNames(index) && namesValues(index);
     }
 
+    private boolean hasRemarks(int index) {
+        return SampleRows.below(index, rows).hasRemarksForValues(rows.get(index));
+    }
+
     private static boolean isName(String cell) {
         return Evidence.familyOf(cell) == 0 || YEAR.matcher(cell.strip()).matches();
     }
@@ -246,14 +272,11 @@ final class HeaderGuess {
     /** Tests each filled cell of a row, with the families of the values below it. */
     private boolean anyColumn(int index, BiPredicate<String, List<Integer>> test) {
         String[] cells = rows.get(index).cells();
-        List<Row> below = rows.subList(index + 1, Math.min(rows.size(), index + 1 + TableLayout.ROWS_BELOW));
+        SampleRows below = SampleRows.below(index, rows);
         return IntStream.range(0, cells.length)
                 .filter(column -> !cells[column].isBlank())
                 .anyMatch(column -> test.test(
                         cells[column],
-                        below.stream()
-                                .filter(row -> column < row.cells().length && !row.cells()[column].isBlank())
-                                .map(row -> Evidence.familyOf(row.cells()[column]))
-                                .toList()));
+                        below.cellsOf(column).stream().map(Evidence::familyOf).toList()));
     }
 }

@@ -42,7 +42,7 @@ final class KeyedReads {
                 .noneMatch(file -> file.source().find(Source.FILE_ORDER).equals(Optional.of(Source.Order.ARRIVAL)));
         boolean isComplete = tracker.gone(files).isEmpty();
         Precedence precedence = new Precedence(fresh.values(), byName && isReordered(), isComplete, notes);
-        boolean checksAll = !typedKeys(TypedColumn::mayMergeNumbers).isEmpty();
+        boolean checksAll = !typedKeys(TypedColumn::mayMergeKeys).isEmpty();
         boolean mends = byName && precedence.needsAllFiles();
         List<FileRead> reads = new ArrayList<>();
         List<FileRead> ranked = new ArrayList<>();
@@ -120,35 +120,25 @@ final class KeyedReads {
         return found;
     }
 
-    /** Numbers are compared across files. Dates are not, since saving a file again may well spell them anew. */
+    /** Two spellings of one value make a new key column text, and stop the run if the table has its key already. */
     private void checkSpellings(List<FileRead> reads, boolean isComplete) {
-        BitSet numbers = typedKeys(TypedColumn::mayMergeNumbers);
-        if (!numbers.isEmpty()) {
-            KeySpellings.find(reads, names(), numbers).ifPresent(KeyedReads::refuse);
+        BitSet compared = typedKeys(TypedColumn::mayMergeKeys);
+        if (compared.isEmpty()) {
+            return;
         }
-        for (int i : isComplete ? new int[0] : numbers.stream().toArray()) {
-            schema.find(keys.get(i)).flatMap(TypedColumn::paddedNumber).ifPresent(number -> {
-                throw new DataException("The key " + number + " of '" + keys.get(i)
+        BitSet stored = typedKeys(column -> column.mayMergeKeys() && !column.isNew());
+        KeySpellings.find(reads, names(), compared).ifPresent(collision -> {
+            if (!stored.isEmpty()) {
+                throw new DataException("The key '" + String.join(", ", collision.spelling()) + "' on line "
+                        + collision.line() + " of " + collision.file() + " occurs in another spelling too" + REMEDY);
+            }
+            compared.stream().forEach(i -> schema.column(keys.get(i)).keepAsText());
+        });
+        for (int i : isComplete ? new int[0] : stored.stream().toArray()) {
+            schema.column(keys.get(i)).newSpelling().ifPresent(value -> {
+                throw new DataException("The key " + value + " of '" + keys.get(i)
                         + "' may have been loaded in another spelling, from a file that has gone" + REMEDY);
             });
         }
-        BitSet others = typedKeys(TypedColumn::mayMergeOtherValues);
-        for (FileRead read : others.isEmpty() ? List.<FileRead>of() : reads) {
-            Optional<KeySpellings.Collision> collision =
-                    read.isReread ? Optional.empty() : KeySpellings.find(List.of(read), names(), others);
-            if (collision.isPresent()) {
-                if (!typedKeys(column -> column.mayMergeOtherValues() && !column.isNew())
-                        .isEmpty()) {
-                    refuse(collision.get());
-                }
-                others.stream().forEach(i -> schema.column(keys.get(i)).keepAsText());
-                return;
-            }
-        }
-    }
-
-    private static void refuse(KeySpellings.Collision collision) {
-        throw new DataException("The key " + String.join(", ", collision.spelling()) + " on line " + collision.line()
-                + " of " + collision.file() + " occurs in another spelling too" + REMEDY);
     }
 }

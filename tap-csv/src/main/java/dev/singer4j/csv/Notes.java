@@ -2,6 +2,7 @@ package dev.singer4j.csv;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.singer4j.mapping.StreamMaps;
 import dev.singer4j.protocol.Notice;
 import dev.singer4j.tap.TapContext;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /** Tells what the tap guessed or passed over in one entity, without repeating itself for each of thousands of files. */
 final class Notes {
@@ -60,15 +62,22 @@ final class Notes {
         context.notice(new Notice(kind, entity, rows, detail, remedy));
     }
 
-    /** For rows that are no data, quoting them. */
-    void leftOut(DataFile file, List<Row> rows, String what) {
-        String quoted = rows.stream()
-                .map(row -> '"' + String.join(", ", row.filled()).replaceAll("\\s+", " ") + '"')
-                .collect(joining("; "));
+    /** Whether a stream map may drop or hash a field, whose values must then reach no log. */
+    boolean mapsFields() {
+        return context.config()
+                .find(StreamMaps.RULES)
+                .filter(maps -> maps.valueStream().anyMatch(JsonNode::isObject))
+                .isPresent();
+    }
+
+    /** For rows that are no data, quoting what may be quoted. */
+    void leftOut(DataFile file, List<LeftOutRow> rows, String what) {
+        boolean onlyLabels = mapsFields();
+        String quoted = rows.stream().map(row -> row.quote(onlyLabels)).collect(joining("; "));
         notice(
                 Notice.Kind.LEFT_OUT,
                 rows.size(),
-                "Left out as " + what + ", from line " + rows.get(0).line() + " of " + file + ": "
+                "Left out as " + what + ", from line " + rows.get(0).row().line() + " of " + file + ": "
                         + (quoted.length() > MAX_QUOTED_CHARS ? quoted.substring(0, MAX_QUOTED_CHARS) + "..." : quoted)
                         + ".",
                 "If that is data, set 'keep_all_rows' and refresh the stream.");

@@ -70,10 +70,21 @@ final class StrayRows {
             return false;
         }
         SampleRows above = footer.rowsAbove(row);
-        return above.hasWordsForValues(row)
-                || (cells.stream().allMatch(CellWords::isColumnName)
-                        && above.rows().stream()
-                                .noneMatch(data -> data.filled().stream().allMatch(CellWords::isColumnName)));
+        if (above.hasWordsForValues(row)) {
+            return row.extent() != layout.named() || !(above.hasRemarksForValues(row) || isWrittenAsData(row, above));
+        }
+        return cells.stream().allMatch(CellWords::isColumnName)
+                && above.rows().stream()
+                        .noneMatch(data -> data.filled().stream().allMatch(CellWords::isColumnName));
+    }
+
+    /** Whether its texts have capitals as the data has, where the header has not. */
+    private boolean isWrittenAsData(Row row, SampleRows above) {
+        return above.hasTextsLike(row)
+                && row.filled().stream().noneMatch(CellWords::isColumnName)
+                && above.textColumns(row)
+                        .allMatch(column -> CellWords.isCapitalized(row.cell(column))
+                                != CellWords.isCapitalized(layout.names().get(column)));
     }
 
     void checkEnd() {

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.singer4j.ConfigException;
 import dev.singer4j.DataException;
 import dev.singer4j.schema.ContentHash;
+import dev.singer4j.schema.Names;
 import java.io.IOException;
 import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -28,7 +29,7 @@ import java.util.stream.Collectors;
  * @param named the header cells up to the last name. Columns outside these two bounds exist only if a cell fills them.
  * @param hash the start of the hash of the file's content
  * @param header the header's cells as they are written, by which it is known if it comes again; empty if it may not
- * @param unitsLine the line of a row of units, or 0
+ * @param unitsLine the line of a row of units or dashes, or 0
  */
 record TableLayout(
         long headerLine, List<String> names, int indent, int named, long hash, List<String> header, long unitsLine) {
@@ -38,6 +39,8 @@ record TableLayout(
 
     /** How many rows under a cell show what its column holds. */
     static final int ROWS_BELOW = 5;
+
+    private static final Pattern ID_NAME = Pattern.compile("(.*_)?(id|key|code|sku|no|nr)_?");
 
     static TableLayout of(DataFile file, Rows rows, Notes notes) throws IOException {
         Optional<Integer> given = file.source().find(Source.HEADER_ROW);
@@ -100,7 +103,7 @@ record TableLayout(
                 layout.named,
                 layout.hash,
                 repeatable,
-                hasUnits(sample, index) ? sample.get(index + 1).line() : 0);
+                UnitsRow.isUnder(index, sample, file) ? sample.get(index + 1).line() : 0);
     }
 
     private static TableLayout plain(long headerLine, List<String> names, int indent, int named) {
@@ -109,22 +112,11 @@ record TableLayout(
         return new TableLayout(headerLine, names, indent, named, hash, List.of(), 0);
     }
 
-    /** Whether the row under a header gives the units of its columns. */
-    static boolean hasUnits(List<Row> sample, int header) {
-        if (header + 1 >= sample.size()) {
-            return false;
-        }
-        Row row = sample.get(header + 1);
-        if (row.fault() != null || Arrays.stream(row.cells()).anyMatch(Evidence::isValue)) {
-            return false;
-        }
-        List<Row> below = sample.subList(header + 2, Math.min(sample.size(), header + 2 + ROWS_BELOW));
-        // A logger writes its units before it has a value.
-        return below.isEmpty()
-                ? row.cells().length > 1
-                        && row.filled().stream().allMatch(CellWords::isUnit)
-                        && row.filled().stream().anyMatch(cell -> cell.length() > 1)
-                : new SampleRows(below).hasUnitsIn(row);
+    /** Whether the column of this name is a key, or is called as ids are. */
+    static boolean isId(DataFile file, String name) {
+        return ID_NAME.matcher(Names.snakeCase(name)).matches()
+                || file.source().entry().find(Source.KEYS).orElse(List.of()).stream()
+                        .anyMatch(key -> fold(key).equals(fold(name)));
     }
 
     /** Whether a row is the units, or the header again, as it is where files have been joined. */
@@ -141,6 +133,15 @@ record TableLayout(
             }
         }
         return !header.isEmpty() && row.extent() == header.size();
+    }
+
+    /** For a row that {@link #isHeading}. */
+    LeftOutRow asHeading(Row row) {
+        return new LeftOutRow(
+                row,
+                column -> row.line() != unitsLine
+                        || CellWords.isUnit(row.cell(column))
+                        || CellWords.isNoUnit(row.cell(column)));
     }
 
     /** Names are matched by this, within a file and across files. */

@@ -1,106 +1,135 @@
 package dev.singer4j.csv;
 
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Tells a row of totals: it has such a label, and in some column the sum of two or more of the rows above it. */
+/** Tells a row of totals from data that happens to have such a word and to add up. */
 final class Totals {
-    private static final Pattern SYMBOLS = Pattern.compile("\\p{Sc}|%");
+    private final ParsedFile file;
+    private final SampleRows table;
 
-    /** One column's sum, with one decimal separator. */
-    private static final class Sum {
-        private final int column;
-        private final char separator;
-        private final BigDecimal claimed;
-        private BigDecimal found = BigDecimal.ZERO;
-        private int terms;
-
-        Sum(int column, char separator, BigDecimal claimed) {
-            this.column = column;
-            this.separator = separator;
-            this.claimed = claimed;
-        }
-
-        void add(Row row) {
-            number(row.cell(column), separator)
-                    .filter(term -> term.signum() != 0)
-                    .ifPresent(term -> {
-                        found = found.add(term);
-                        terms++;
-                    });
-        }
-
-        /** Decimals may be shown rounded, and a spreadsheet adds them as doubles. */
-        boolean isRight() {
-            BigDecimal rounding = claimed.scale() > 0
-                    ? claimed.ulp().multiply(BigDecimal.valueOf(Math.floor(Math.sqrt(terms))))
-                    : BigDecimal.ZERO;
-            return terms > 1
-                    && found.subtract(claimed)
-                                    .abs()
-                                    .compareTo(rounding.add(claimed.abs().movePointLeft(12)))
-                            <= 0;
-        }
+    /** {@code table} has some of the rows above those that are judged. */
+    Totals(ParsedFile file, SampleRows table) {
+        this.file = file;
+        this.table = table;
     }
 
-    private Totals() {}
-
+    /** Whether some cell starts or ends with a word such as "total". */
     static boolean isLabelled(Row row) {
-        return Arrays.stream(row.cells()).anyMatch(CellWords::isTotal);
+        return Arrays.stream(row.cells()).anyMatch(CellWords::mentionsTotal);
     }
 
-    /** An earlier row with such a label may be data, a subtotal to leave out, or the end of the previous group. */
-    static boolean isTotal(ParsedFile file, Row total) throws IOException {
-        List<Sum> ofAll = sums(total);
-        List<Sum> ofUnlabelled = sums(total);
-        List<Sum> ofGroup = sums(total);
+    /** Whether it has the label of a total, or of a line that follows one. */
+    static boolean maySummarize(Row row) {
+        return Arrays.stream(row.cells()).anyMatch(Totals::isLabel);
+    }
+
+    private static boolean isLabel(String cell) {
+        return CellWords.mentionsTotal(cell) || CellWords.isStatistic(cell) || CellWords.isCharge(cell);
+    }
+
+    /** Whether a row below a total goes on with the summary. A charge such as VAT may be data, unless a total closes it. */
+    boolean continuesSummary(Row row, boolean totalFollows) {
+        boolean isCharge = row.filled().stream().anyMatch(CellWords::isCharge);
+        return (isCharge
+                        ? totalFollows || isSparse(row)
+                        : hasLabelOfTotal(row) || row.filled().stream().anyMatch(CellWords::isStatistic))
+                && !hasCellsOfData(row);
+    }
+
+    /** If the row is a total, the columns whose sums are no single row's value. This may read the whole file. */
+    Optional<Set<Integer>> verify(Row row) throws IOException {
+        if (!hasLabelOfTotal(row) || hasCellsOfData(row)) {
+            return Optional.empty();
+        }
+        // An earlier row with a label may be data, a subtotal to leave out, or the end of the previous group.
+        List<ColumnSum> ofAll = ColumnSum.claimedBy(row);
+        List<ColumnSum> ofUnlabelled = ColumnSum.claimedBy(row);
+        List<ColumnSum> ofGroup = ColumnSum.claimedBy(row);
         try (Rows rows = file.dataRows(0, 0)) {
-            for (Row row = rows.next();
-                    row != null && row.line() < total.line() && !ofAll.isEmpty();
-                    row = rows.next()) {
-                add(row, ofAll);
-                if (isLabelled(row)) {
-                    ofGroup = sums(total);
+            for (Row above = rows.next();
+                    above != null && above.line() < row.line() && !ofAll.isEmpty();
+                    above = rows.next()) {
+                add(above, ofAll);
+                if (isLabelled(above)) {
+                    ofGroup = ColumnSum.claimedBy(row);
                 } else {
-                    add(row, ofUnlabelled);
-                    add(row, ofGroup);
+                    add(above, ofUnlabelled);
+                    add(above, ofGroup);
                 }
             }
         }
-        return Stream.of(ofAll, ofUnlabelled, ofGroup).flatMap(List::stream).anyMatch(Sum::isRight);
+        return List.of(ofAll, ofUnlabelled, ofGroup).stream()
+                .filter(sums -> addsUp(row, sums))
+                .findFirst()
+                .map(Totals::trueSums);
     }
 
-    private static void add(Row row, List<Sum> sums) {
+    private static void add(Row row, List<ColumnSum> sums) {
         sums.forEach(sum -> sum.add(row));
     }
 
-    private static List<Sum> sums(Row total) {
-        List<Sum> sums = new ArrayList<>();
-        for (int column = 0; column < total.cells().length; column++) {
-            for (char separator : new char[] {'.', ','}) {
-                Optional<BigDecimal> claimed = number(total.cell(column), separator);
-                if (claimed.isPresent()) {
-                    sums.add(new Sum(column, separator, claimed.get()));
-                }
-            }
-        }
-        return sums;
+    private static Set<Integer> trueSums(List<ColumnSum> sums) {
+        return sums.stream()
+                .filter(sum -> sum.isRight() && sum.hasSeveralTerms())
+                .map(ColumnSum::column)
+                .collect(Collectors.toSet());
     }
 
-    private static Optional<BigDecimal> number(String cell, char separator) {
-        String text = SYMBOLS.matcher(cell).replaceAll("").strip();
-        if (text.startsWith("(") && text.endsWith(")")) {
-            text = "-" + text.substring(1, text.length() - 1);
+    /** Some number must be a sum, and no other may contradict. Rates cannot be checked, so they need a second sign. */
+    private boolean addsUp(Row row, List<ColumnSum> sums) {
+        boolean hasSecondSign = isSparse(row) || trueSums(sums).size() > 1;
+        List<Integer> unexplained =
+                new ArrayList<>(sums.stream().map(ColumnSum::column).toList());
+        for (ColumnSum sum : sums) {
+            boolean mayBeRate = hasSecondSign || row.cell(sum.column()).contains("%");
+            if (sum.isRight() || sum.isMeanOrCount() || (mayBeRate && sum.isInRange())) {
+                unexplained.removeAll(List.of(sum.column()));
+            }
         }
-        int shape = text.isEmpty() ? 0 : Numbers.shape(text, separator);
-        return shape == 0
-                ? Optional.empty()
-                : Optional.of(Numbers.value(text, separator, shape).decimalValue());
+        return unexplained.isEmpty() && sums.stream().anyMatch(ColumnSum::isRight);
+    }
+
+    /** "North total" may be a product, unless it stands among values, or in a row that lacks its first cell. */
+    private boolean hasLabelOfTotal(Row row) {
+        int first = file.layout.indent();
+        boolean startsBlank = row.cell(first).isBlank() && table.alwaysFills(first);
+        return columns(row)
+                .anyMatch(i -> CellWords.isTotal(row.cell(i))
+                        || (CellWords.mentionsTotal(row.cell(i)) && (startsBlank || table.holdsValues(i))));
+    }
+
+    /** Whether it has an id of its own, or is a full row with more than labels and numbers. */
+    private boolean hasCellsOfData(Row row) {
+        int label = columns(row).filter(i -> isLabel(row.cell(i))).findFirst().orElse(0);
+        boolean isFull = !isSparse(row);
+        return columns(row)
+                .filter(i -> !isLabel(row.cell(i)) && !CellWords.isFiller(row.cell(i)))
+                .anyMatch(i -> ColumnSum.isNumber(row.cell(i))
+                        ? isId(i) || (i < label && table.countsUp(i))
+                        : isFull && !CellWords.isPlaceholder(row.cell(i)));
+    }
+
+    private boolean isId(int column) {
+        List<String> names = file.layout.names();
+        return column < names.size() && TableLayout.isId(file.file, names.get(column));
+    }
+
+    /** Whether it lacks a cell that every row has, or has its label where they have values. */
+    private boolean isSparse(Row row) {
+        return IntStream.range(0, file.layout.named())
+                .anyMatch(i -> CellWords.isFiller(row.cell(i))
+                        ? table.alwaysFills(i)
+                        : isLabel(row.cell(i)) && table.holdsValues(i));
+    }
+
+    private static IntStream columns(Row row) {
+        return IntStream.range(0, row.cells().length);
     }
 }

@@ -57,6 +57,11 @@ final class TypedColumn {
     private boolean ambiguous;
 
     private boolean chosen;
+
+    /** How a key is spelled, in earlier runs and in this one. */
+    private SpellingHabit habit = new SpellingHabit();
+
+    private SpellingHabit storedHabit = new SpellingHabit();
     private final List<Use> uses = new ArrayList<>();
 
     TypedColumn(String name) {
@@ -73,6 +78,8 @@ final class TypedColumn {
         column.stored = column.kind;
         column.convention = json.path("convention").asInt(0);
         column.ambiguous = json.path("ambiguous").asBoolean(false);
+        column.habit = SpellingHabit.fromJson(json.path("spelling"));
+        column.storedHabit = SpellingHabit.fromJson(json.path("spelling"));
         return column;
     }
 
@@ -82,6 +89,9 @@ final class TypedColumn {
                 .put("type", kind == null ? null : kind.name().toLowerCase(Locale.ROOT));
         if (convention != 0) {
             json.put("convention", convention);
+        }
+        if (habit.isKnown() && kind != Kind.TEXT) {
+            json.set("spelling", habit.toJson());
         }
         return ambiguous ? json.put("ambiguous", true) : json;
     }
@@ -106,7 +116,7 @@ final class TypedColumn {
         int candidates = kind != null
                 ? familyOf(kind)
                 : CODE_NAME.matcher(Names.snakeCase(name)).matches() ? Evidence.BOOLEANS : Evidence.ANY;
-        Use use = new Use(parsed, new Evidence(candidates, kind != null, isKey));
+        Use use = new Use(parsed, new Evidence(candidates, kind != null, isKey ? habit : null));
         uses.add(use);
         return use;
     }
@@ -208,24 +218,25 @@ final class TypedColumn {
         return uses.stream().anyMatch(use -> use.evidence.hasOtherSpellings);
     }
 
-    /** Whether it is a table's numeric key, which may now get a number in a second spelling. The user's type says that they are one. */
-    boolean mayMergeNumbers() {
-        return !chosen
-                && uses.stream().anyMatch(use -> use.evidence.hasValues)
-                && (stored == Kind.NUMBER || (stored == Kind.INTEGER && hasOtherSpellings()));
+    /** Whether it is a typed key that may now get a value in a second spelling. The user's type says that they are one. */
+    boolean mayMergeKeys() {
+        if (chosen || kind == null || kind == Kind.TEXT || uses.stream().noneMatch(use -> use.evidence.hasValues)) {
+            return false;
+        }
+        return habit.isMixed()
+                || stored == Kind.NUMBER
+                || (stored == Kind.INTEGER ? hasOtherSpellings() : stored != null && !storedHabit.isKnown());
     }
 
-    /** A number such as 7.0, in a column that has had only whole ones. */
-    Optional<String> paddedNumber() {
+    /** A value that it now spells as earlier runs did not: 7.0 after whole numbers, or T after Y. */
+    Optional<String> newSpelling() {
+        if (stored == Kind.BOOLEAN && habit.isMixed() && !storedHabit.isMixed()) {
+            return Optional.of("true or false");
+        }
         return uses.stream()
                 .filter(use -> stored == Kind.INTEGER)
                 .flatMap(use -> Stream.ofNullable(use.evidence.paddedNumber))
                 .findFirst();
-    }
-
-    /** As {@link #mayMergeNumbers}, for dates, times and booleans. */
-    boolean mayMergeOtherValues() {
-        return !chosen && kind != null && (familyOf(kind) & ~Evidence.NUMBERS) != 0 && hasOtherSpellings();
     }
 
     /** The convention that a file's values leave no doubt about, or 0. */
@@ -285,7 +296,9 @@ final class TypedColumn {
     }
 
     private void reportUnclear(String entity, Use use, int family, boolean isNew, Notes notes) {
-        String values = use.evidence.twoWay == null ? "its values" : "values such as " + use.evidence.twoWay;
+        String values = use.evidence.twoWay == null || notes.mapsFields()
+                ? "its values"
+                : "values such as " + use.evidence.twoWay;
         String doubt = "In " + use.parsed.file + ", the column '" + name + "' of '" + entity + "' is ambiguous: "
                 + values + " can be read in more than one way";
         String remedy = "set " + setting(family) + " to " + describe(family, Evidence.FIRST) + " or "
@@ -293,8 +306,11 @@ final class TypedColumn {
         if (chosen && use.evidence.twoWay != null) {
             throw new ConfigException(doubt + "; " + remedy + ".");
         }
-        notes.warn(doubt + ", so " + (isNew ? "it stays" : "those stay") + " text; " + remedy
-                + ", and refresh the stream.");
+        String reload = isKey
+                ? "load its table afresh (drop the table, then refresh the stream). It is a key, and a refresh alone spells"
+                        + " it anew once that setting or a later value settles the doubt."
+                : "refresh the stream.";
+        notes.warn(doubt + ", so " + (isNew ? "it stays" : "those stay") + " text; " + remedy + ", and " + reload);
     }
 
     private static String setting(int family) {

@@ -27,6 +27,9 @@ abstract class CsvTest {
     @TempDir
     Path folder;
 
+    /** The settings outside the one entry of 'files'. */
+    final ObjectNode tapSettings = Json.object().put("checkpoint_rows", 25);
+
     String log = "";
     List<JsonNode> messages = List.of();
     JsonNode state = Json.object();
@@ -51,9 +54,7 @@ abstract class CsvTest {
         entry.put("path", folder.resolve("data") + "/" + entry.get("path").asString());
         Path config = write(
                 "../config.json",
-                Json.bytes(Json.object()
-                        .put("checkpoint_rows", 25)
-                        .set("files", Json.array().add(entry))));
+                Json.bytes(tapSettings.set("files", Json.array().add(entry))));
         Path held = write("../state.json", Json.bytes(state));
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();

@@ -50,11 +50,57 @@ class KeysTest extends CsvTest {
                 "0|-0",
                 "2026-03-01|2026/3/1",
                 "9:30|09:30",
-                "yes|Y|no"
+                "yes|Y|no",
+                "1| 1|1 ",
+                "2026-03-01|2026-03-01 "
             })
     void twoSpellingsAreTwoKeys(String cells) {
         read("id;v\n" + cells.replace("|", ";x\n") + ";x\n", KEYS);
         assertThat(all("record")).map(record -> record.get("id").stringValue()).containsExactly(cells.split("\\|"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '>',
+            value = {
+                "Y|N > T|F",
+                "1|2 > 3|1 |4",
+                "3| 1 > 1",
+                "13/03/2026 > 2026-03-13",
+                "13/03/2026 > 13/3/2026",
+                "13/03/2026 > 03/13/2026",
+                "9:30 > 09:30"
+            })
+    void aSecondSpellingInAnotherFileIsAnotherKeyOrAStop(String first, String second) {
+        read("id,v\n" + first.replace("|", ",a\n") + ",a\n", KEYS);
+        write("b.csv", "id,v\n" + second.replace("|", ",b\n") + ",b\n");
+        assertFails(KEYS, "b.csv", "another spelling", "'columns'");
+        state = Json.object();
+        sync(KEYS);
+        assertThat(all("record")).map(record -> record.get("id")).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aBooleanKeyStopsAtNewWordsOnceAFileHasGone() throws IOException {
+        change("a.csv", "Y,a N,b");
+        Files.delete(file("a.csv"));
+        assertThat(change("b.csv", "Y,c")).containsExactly("true=c");
+        write("c.csv", "id,v\nF,d\n");
+        assertFails(KEYS, "another spelling", "'columns'");
+    }
+
+    @Test
+    void alignedNumbersAreStillTypedKeys() {
+        assertThat(read("id,v\n  9,a\n 10,b\n", KEYS)).containsExactly("{'id':9,'v':'a'}", "{'id':10,'v':'b'}");
+    }
+
+    @Test
+    void theWarningForAnAmbiguousKeySaysToLoadTheTableAfresh() {
+        change("a.csv", "01/03/2026,a");
+        assertThat(log).contains("'date_order'", "load its table afresh", "01/03/2026");
+        tapSettings.putObject("stream_maps").putObject("e").put("id", "md5(id)");
+        read("id,v\n01/03/2026,a\n", "");
+        assertThat(log).contains("'date_order'").doesNotContain("01/03/2026", "afresh");
     }
 
     @Test
