@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +47,7 @@ final class BodyRows implements Rows {
         DataFile file = start.file();
         if (file.size() == 0) {
             // Where each version is appended, an empty one only says that the next is new.
-            return mayBeWritten(start)
-                    && !file.source().find(Source.ON_REWRITE).equals(Optional.of(Source.OnRewrite.APPEND));
+            return mayBeWritten(start) && !file.source().is(Source.ON_REWRITE, Source.OnRewrite.APPEND);
         }
         if (!file.endsInsideLine()) {
             return false;

@@ -88,7 +88,7 @@ final class EntityReading implements ResumableStream.Reading, ResumableStream.Pa
     }
 
     private static boolean replaces(Source source) {
-        return source.find(Source.ON_REWRITE).equals(Optional.of(Source.OnRewrite.REPLACE));
+        return source.is(Source.ON_REWRITE, Source.OnRewrite.REPLACE);
     }
 
     private List<String> keys(List<Source> sources) {

@@ -38,8 +38,7 @@ final class KeyedReads {
 
     /** Decides the types, and returns the reads in their order. {@code fresh} are those of the new rows, by file. */
     List<FileRead> plan(Map<String, FileRead> fresh) {
-        boolean byName = files.stream()
-                .noneMatch(file -> file.source().find(Source.FILE_ORDER).equals(Optional.of(Source.Order.ARRIVAL)));
+        boolean byName = files.stream().noneMatch(file -> file.source().is(Source.FILE_ORDER, Source.Order.ARRIVAL));
         boolean isComplete = tracker.gone(files).isEmpty();
         Precedence precedence = new Precedence(fresh.values(), byName && isReordered(), isComplete, notes);
         boolean checksAll = !typedKeys(TypedColumn::mayMergeKeys).isEmpty();

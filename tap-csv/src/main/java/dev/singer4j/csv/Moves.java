@@ -2,7 +2,6 @@ package dev.singer4j.csv;
 
 import dev.singer4j.DataException;
 import java.util.List;
-import java.util.Optional;
 
 /** Decides about a file that has rows which were read under another name, where that may also be chance. */
 final class Moves {
@@ -47,6 +46,6 @@ final class Moves {
     }
 
     private static boolean is(DataFile file, Source.OnMove choice) {
-        return file.source().find(Source.ON_MOVE).equals(Optional.of(choice));
+        return file.source().is(Source.ON_MOVE, choice);
     }
 }

@@ -5,7 +5,7 @@ import dev.singer4j.protocol.Notice;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +26,7 @@ final class Precedence {
     private static final long NOWHERE = -1;
 
     private final Notes notes;
-    private final Map<FileRead, Correction> corrections = new IdentityHashMap<>();
+    private final Map<FileRead, Correction> corrections = new LinkedHashMap<>();
     private final Set<Integer> unsettledKeys = new HashSet<>();
     private final Set<Integer> removedKeys = new HashSet<>();
     private final boolean restoresAll;

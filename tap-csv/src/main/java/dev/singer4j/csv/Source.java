@@ -222,4 +222,13 @@ record Source(Config entry, Config general) {
         }
         return kind;
     }
+
+    <T> boolean is(Setting<T> setting, T choice) {
+        return find(setting).filter(choice::equals).isPresent();
+    }
+
+    /** Those that this entry names. */
+    List<String> keys() {
+        return entry().find(KEYS).orElse(List.of());
+    }
 }

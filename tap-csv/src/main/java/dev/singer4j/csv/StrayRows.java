@@ -110,8 +110,7 @@ final class StrayRows {
                 .map(Map.Entry::getKey)
                 .toList();
         Source source = start.file().source();
-        List<String> keys = source.entry().find(Source.KEYS).orElse(List.of());
-        if (object.has("id") || keys.stream().anyMatch(object::has)) {
+        if (object.has("id") || source.keys().stream().anyMatch(object::has)) {
             return Optional.empty();
         }
         return lists.stream()

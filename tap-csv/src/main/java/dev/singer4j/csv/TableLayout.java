@@ -115,8 +115,7 @@ record TableLayout(
     /** Whether the column of this name is a key, or is called as ids are. */
     static boolean isId(DataFile file, String name) {
         return ID_NAME.matcher(Names.snakeCase(name)).matches()
-                || file.source().entry().find(Source.KEYS).orElse(List.of()).stream()
-                        .anyMatch(key -> fold(key).equals(fold(name)));
+                || file.source().keys().stream().anyMatch(key -> fold(key).equals(fold(name)));
     }
 
     /** Whether a row is the units, or the header again, as it is where files have been joined. */
