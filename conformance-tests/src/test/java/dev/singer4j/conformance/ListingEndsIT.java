@@ -62,6 +62,7 @@ class ListingEndsIT {
             data  | {'data':null,'message':'Down for maintenance'}                     | may be an error
             data  | {'items':[{'id':1}],'has_more':false}                              | no records at 'data'
             data  | {'data':[],'errorMessage':'No such view'}                          | No such view
+            data  | {'data':[],'message':'Service temporarily unavailable'}            | may be an error
             data  | {'data':[],'errcode':40014}                                        | 40014
             data  | {'data':[],'Success':false}                                        | with an error
             data  | {'data':[],'meta':{'code':500}}                                    | with an error
@@ -115,6 +116,11 @@ class ListingEndsIT {
             flag  | 204                                                                | 0
             data  | {'total':0}                                                        | 0
             data  | {'data':null}                                                      | 0
+            data  | {'data':[],'message':'Request processed'}                          | 0
+            data  | {#1,'total':1234,'currency':'EUR'}                                 | 1
+            data  | {#1,'recordsTotal':57,'recordsFiltered':1}                         | 1
+            'data_selector':'r.*' | {'r':{'uids':['1'],'1':{'a':7}}}                   | 1
+            'data_selector':'r.*' | {'r':{'1':1.1,'2':0.9}}                            | 2
             data  | 202; {#1}                                                          | 1
             data  | {#1,'errcode':0,'errmsg':'ok','code':200,'timed_out':false}        | 1
             data  | {#1,'links':[{'rel':'next','href':'/items?cursor=a'}]}; {#2}       | 2
@@ -210,7 +216,7 @@ class ListingEndsIT {
             api.answerInTurn("[{'id':1}]", "202 {}");
             assertThat(store.shell(sync).exit()).isNotZero();
             api.answerInTurn("[{'id':1}]", "304");
-            assertThat(store.shell(sync).succeeded().err()).doesNotContain("WARNING tap-rest");
+            assertThat(store.shell(sync).succeeded().err()).doesNotContain("WARNING");
             api.answerInTurn("{}");
             assertThat(store.shell(sync).succeeded().err()).contains("in its parent");
             assertThat(store.value(live)).isEqualTo("1,2");

@@ -27,7 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
 
 /** Goes on from what the release stored, over sources that have changed since. */
 class ReleaseUpgradeIT {
@@ -67,9 +66,8 @@ class ReleaseUpgradeIT {
             assertThat(store.rows(sales)).containsExactlyInAnyOrderElementsOf(appended);
             assertThat(Json.parse(project.run("singer status --json " + PLAIN + " " + SHARING)
                                     .out())
-                            .findValues("notices")
-                            .stream()
-                            .flatMap(JsonNode::valueStream)
+                            .valueStream()
+                            .flatMap(pipeline -> pipeline.get("notices").valueStream())
                             .map(notice -> notice.get("stream").asString() + " "
                                     + notice.get("kind").asString()))
                     .containsExactly("visits rejected_records");

@@ -4,6 +4,7 @@ import static dev.singer4j.conformance.Messages.activate;
 import static dev.singer4j.conformance.Messages.end;
 import static dev.singer4j.conformance.Messages.ofStream;
 import static dev.singer4j.conformance.Messages.ours;
+import static dev.singer4j.conformance.Messages.record;
 import static dev.singer4j.conformance.Messages.records;
 import static dev.singer4j.conformance.Messages.schema;
 import static dev.singer4j.conformance.Messages.state;
@@ -68,6 +69,33 @@ abstract class RepeatsSuite extends Suite<Store> {
         assertRows(1, 2);
         store.load(run);
         assertRows(1, 1, 2, 2);
+    }
+
+    @Test
+    void aTapMayDieBeforeItsFirstStateAndAtAStateAmongItsRepeats() {
+        String incremental = with(KEYLESS, "{'bookmark_properties':['n']}");
+        store.load(incremental, rows(1, 2, 3));
+        store.load(incremental, rows(1), at(1));
+        store.load(incremental, rows(2, 3, 4), at(4));
+        assertRows(1, 2, 3, 4);
+    }
+
+    @Test
+    void theRowsAtEachPartitionsBookmarkComeOnce() {
+        String incremental = with(KEYLESS, "{'bookmark_properties':['n']}");
+        String partitions =
+                state("{'bookmarks':{'t':{'partitions':[{'context':{'p':1},'n':5},{'context':{'p':2},'n':%d}]}}}");
+        store.load(incremental, rows(1, 5, 2, 3), partitions.formatted(3));
+        store.load(incremental, rows(5, 3, 4), partitions.formatted(4));
+        store.load(incremental, rows(5, 4), partitions.formatted(4));
+        assertRows(1, 2, 3, 4, 5);
+    }
+
+    @Test
+    void theTimeOfExtractionMakesNoOtherRow() {
+        store.load(KEYLESS, at(0), record("{'n':1,'_sdc_extracted_at':'2026-03-01T00:00:00Z'}"));
+        store.load(KEYLESS, record("{'n':1,'_sdc_extracted_at':'2026-03-02T00:00:00Z'}"), at(1));
+        assertThat(store.contents("t")).hasSize(1);
     }
 
     @Test

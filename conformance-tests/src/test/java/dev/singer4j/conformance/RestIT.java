@@ -71,9 +71,10 @@ class RestIT {
                     "/shipments?updated_since=2026-09-01T00%3A00%3A00Z",
                     "{'data':[{'awb':'A','updated_at':'2026-09-02T00:00:00Z'}],'paging':{'next':'?page=2'}}");
             api.serve("/shipments?page=2", "{'data':[{'awb':'B','updated_at':'2026-09-03T00:00:00Z'}],'paging':{}}");
-            api.serve(
-                    "/shipments?updated_since=2026-09-03T00%3A00%3A00Z",
-                    "{'data':[{'awb':'A','updated_at':'2026-09-04T00:00:00Z','late':true}]}");
+            // An unsorted read of several pages is followed by a short look back.
+            api.stubFor(WireMock.get(WireMock.urlMatching("/v1/shipments\\?updated_since=2026-09-02T23%3A5[89].*"))
+                    .willReturn(
+                            MockApi.body("{'data':[{'awb':'A','updated_at':'2026-09-04T00:00:00Z','late':true}]}")));
             String sync = "COURIER_TOKEN=hush tap-rest --config tap.json --state <($TARGET --print-state) | $TARGET";
             store.shell(sync + " && " + sync).succeeded();
             assertThat(store.value("SELECT count(*) || ' ' || sum(late) FROM shipments"))

@@ -297,7 +297,7 @@ abstract class RestSuite {
         API.serve(first + "?after=x", "{'data':[{'n':2,'meta':{'at':60}}]}");
         assertThat(numbers(sync.get())).containsExactly(1, 2);
         API.serve("/shops", "[{'id':'a/b','name':'First'},{'id':'c','name':'Second'}]");
-        API.serve(first + "?since=60", "{'data':[{'n':2,'meta':{'at':60}}]}");
+        API.serve(first + "?since=50", "{'data':[{'n':2,'meta':{'at':60}}]}");
         API.serve("/shops/c/items", "{'data':[{'n':3,'meta':{'at':10}}]}");
         Result second = sync.get();
         assertThat(numbers(second)).containsExactly(3);

@@ -60,6 +60,17 @@ class SelectIT extends Suite<SqliteStore> {
     }
 
     @Test
+    void anExcludedFieldMayBeAbsentForADayButNotMisspelt() {
+        serve("", "[{'id':1,'phone':'x'}]");
+        run("tap-rest", ", select: ['!t.phone']").succeeded();
+        run("tap-rest", ", select: ['!t.phome']").failedNaming("!t.phome");
+        serve("", "[{'id':2}]");
+        run("tap-rest", ", select: ['!t.phone']").succeeded();
+        assertThat(store.rows("SELECT id FROM t")).containsExactly("1", "2");
+        assertThat(store.columns("t")).containsExactly("id");
+    }
+
+    @Test
     void aListOfFieldsKeepsTheKeyAndLetsNoOtherThrough() {
         serve("", "[{'id':1,'name':'Ann','pin':1,'owner':{'city':'Oslo','pin':1},'cards':[{'pin':1}]}]");
         run("tap-rest", ", select: [t.name, t.owner.city]").succeeded();

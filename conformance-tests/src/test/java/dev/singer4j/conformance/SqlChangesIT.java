@@ -45,6 +45,38 @@ class SqlChangesIT {
         }
     }
 
+    @Test
+    void rowsThatRowSecurityHidLoadOnceItIsLifted() throws SQLException {
+        try (SqlLife life = new SqlLife("postgresql", folder)) {
+            life.source.execute(
+                    "CREATE TABLE t (id int PRIMARY KEY)",
+                    "INSERT INTO t VALUES (1), (2)",
+                    "GRANT SELECT ON t TO " + life.plainUser(),
+                    "ALTER TABLE t ENABLE ROW LEVEL SECURITY",
+                    "CREATE POLICY second ON t USING (id = 2)");
+            life.by("id");
+            life.settings += ", 'accept_row_security': true";
+            life.sync();
+            life.source.execute("ALTER TABLE t DISABLE ROW LEVEL SECURITY");
+            life.sync();
+            assertThat(life.rows("id")).containsExactly("1", "2");
+        }
+    }
+
+    @Test
+    void aTableWithoutKeysThatOneRunFindsEmptyLoadsItsNewRows() throws SQLException {
+        try (SqlLife life = new SqlLife("sqlite", folder)) {
+            life.source.execute("CREATE TABLE t (id integer, v text)", "INSERT INTO t VALUES (1, 'a'), (2, 'b')");
+            life.by("id");
+            life.sync();
+            life.source.execute("DELETE FROM t");
+            life.sync();
+            life.source.execute("INSERT INTO t VALUES (1, 'c')");
+            life.sync();
+            assertThat(life.rows("v")).containsExactly("a", "b", "c");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"postgresql", "mariadb"})
     void theColumnsThatAreGrantedLoadAndOneThatIsGrantedLaterIsFilled(String family) throws SQLException {

@@ -67,6 +67,36 @@ abstract class TypeChangesSuite extends Suite<SqlStore> {
     }
 
     @Test
+    void aTextBecomesADocumentAndATextAgain() {
+        String document = schema("{'id':{'type':'integer'},'v':{'type':['object','array','string','null']}}", "id");
+        store.load(ours(typed("string")), values("'[1]'"), end("{}"));
+        store.load(ours(document), record("{'id':1,'v':[2]}"), end("{}"));
+        assertThat(typeOfV()).isEqualTo("json");
+        assertThat(store.rows("SELECT CAST(v AS TEXT) FROM t ORDER BY id")).containsExactly("[1]", "[2]");
+        store.load(ours(typed("string")), end("{}"));
+        assertThat(store.rows("SELECT v FROM t ORDER BY id")).containsExactly("[1]", "[2]");
+        assertThat(store.columns("t")).containsExactlyInAnyOrder("id", "v");
+    }
+
+    @ParameterizedTest
+    @CsvSource(quoteCharacter = '`', textBlock = """
+            date, 01/03/2026, '2026-03-01', true
+            date, 2026-03-01, '2026-03-01', false
+            integer, 007, 7, true
+            integer, 7, 7, false
+            """)
+    void aKeyThatItsNewTypeSpellsOtherwiseIsNotDoubled(String type, String stored, String sent, boolean refused) {
+        store.load(ours(schema("k:string", "k")), record("{'k':'" + stored + "'}"), end("{}"));
+        Result result = store.tryLoad(ours(schema("k:" + type, "k")), record("{'k':" + sent + "}"), end("{}"));
+        if (refused) {
+            result.failedNaming(stored, "doubled");
+        } else {
+            result.succeeded();
+        }
+        assertThat(store.rows("SELECT k FROM t")).containsExactly(stored);
+    }
+
+    @Test
     void ourTapsMoveWhatDoesNotConvertToAVariant() {
         store.load(ours(typed("string")), values("'7'", "'007'", "5"), end("{}"));
         store.load(ours(typed("integer")), record("{'id':3,'v':8}"), end("{}"));

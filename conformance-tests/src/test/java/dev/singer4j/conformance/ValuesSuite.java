@@ -209,7 +209,34 @@ abstract class ValuesSuite extends Suite<SqlStore> {
     void nanosecondsAreNotCut() {
         loadValues("date-time", "'2026-03-01T10:00:00.123456789Z'");
         assertThat(cells().get(0))
-                .isIn("v=2026-03-01T10:00:00.123456789+00:00", "v__v_text=2026-03-01T10:00:00.123456789Z");
+                .isIn(
+                        "v=2026-03-01T10:00:00.123456789+00:00",
+                        "v=2026-03-01T10:00:00.123457+00:00 v__v_text=2026-03-01T10:00:00.123456789Z");
+    }
+
+    @Test
+    void theLastMomentStaysInItsYear() {
+        loadValues("date-time", "'9999-12-31T23:59:59.9999999Z'");
+        assertThat(cells().get(0)).startsWith("v=9999-12-31T23:59:59.999999");
+    }
+
+    @Test
+    void aZoneMayFollowASpace() {
+        loadValues(
+                "date-time", "'2026-03-01 10:00:00 UTC'", "'2026-03-01 11:00:00 +0100'", "'2026-03-01 10:00:00 CET'");
+        assertThat(cells())
+                .containsExactly(
+                        "v=2026-03-01T10:00:00+00:00",
+                        "v=2026-03-01T10:00:00+00:00",
+                        "v__v_text=2026-03-01 10:00:00 CET");
+    }
+
+    @Test
+    void aDateMayComeAsItsMidnight() {
+        loadValues("date", "'2026-03-01T00:00:00+00:00'", "'2026-03-01T10:00:00Z'", "'2026-03-01T19:00:00-05:00'");
+        assertThat(cells())
+                .containsExactly(
+                        "v=2026-03-01", "v__v_text=2026-03-01T10:00:00Z", "v__v_text=2026-03-01T19:00:00-05:00");
     }
 
     @Test

@@ -179,6 +179,17 @@ public final class CatalogEntry {
     }
 
     /**
+     * This entry, with the stream's own schema if it has none.
+     *
+     * @hidden
+     */
+    public CatalogEntry orSchema(Optional<ObjectNode> own) {
+        return schema().isPresent() || own.isEmpty()
+                ? this
+                : new CatalogEntry(((ObjectNode) json).deepCopy().set("schema", own.get()));
+    }
+
+    /**
      * A copy with keys set in the metadata of several breadcrumbs. The empty breadcrumb is the stream itself.
      *
      * @hidden

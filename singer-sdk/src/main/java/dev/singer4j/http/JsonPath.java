@@ -95,7 +95,14 @@ public final class JsonPath {
                     return inner;
                 }
                 if (value.isObject() && keyField.isPresent()) {
-                    keepName(names.next(), inner, keyField.get());
+                    String name = names.next();
+                    if (isIndexOf(value, inner)) {
+                        continue;
+                    }
+                    inner = inner.isValueNode() && !inner.isNull()
+                            ? Json.object().set("value", inner)
+                            : inner;
+                    keepName(name, inner, keyField.get());
                 }
                 found.addAll(inner.isArray() ? inner.values() : inner.isNull() ? List.of() : List.of(inner));
             }
@@ -111,6 +118,13 @@ public final class JsonPath {
         String rest =
                 steps.subList(index, steps.size()).stream().map(Step::name).collect(joining("."));
         return value.has(rest) ? value.get(rest) : follow(value.path(step.name()), index + 1, keyField);
+    }
+
+    /** Some APIs list the ids beside the records that stand under them. */
+    private static boolean isIndexOf(JsonNode records, JsonNode member) {
+        return member.isArray()
+                && !member.isEmpty()
+                && member.valueStream().allMatch(id -> id.isValueNode() && records.has(id.asString()));
     }
 
     /** The name of one record is its key. That of a group of them, or of one with another key, goes to {@code _key}. */

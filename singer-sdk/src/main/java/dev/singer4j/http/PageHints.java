@@ -51,7 +51,15 @@ final class PageHints {
 
     /** The number of records that the page claims for the whole listing, or -1. */
     long total() {
-        return largest(Hint::total);
+        // A total beside a currency is an amount, and one beside a filtered count is that of the whole table.
+        long filtered = largest(hint ->
+                hint.name().matches("(records|total)_filtered|filtered_(count|total)") ? Hint.count(hint.value()) : -1);
+        boolean money = hints.stream()
+                .anyMatch(hint -> hint.scope() != Hint.Scope.FAR && hint.name().matches("currency(_code)?"));
+        return filtered >= 0
+                ? filtered
+                : largest(hint ->
+                        money && hint.name().equals("total") && hint.scope() != Hint.Scope.PAGING ? -1 : hint.total());
     }
 
     /** The number of pages that it claims, or -1. */

@@ -103,6 +103,6 @@ record Paging(
 
     static ExternalException unfinished(Page page, String evidence) {
         return new ExternalException("The paginator finds no next page after " + page.request() + ", but " + evidence
-                + "; check the paginator.");
+                + "; check the paginator, or turn check_last_page off (unchecked() in Java) if that is all.");
     }
 }

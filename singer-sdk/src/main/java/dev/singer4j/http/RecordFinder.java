@@ -16,6 +16,9 @@ final class RecordFinder {
             Pattern.compile("(?i).*(status|state|code|message|msg|reason|detail|note|result)");
     private static final Pattern MESSAGE = Pattern.compile("(?i)message|msg|reason|detail");
 
+    private static final Pattern TROUBLE = Pattern.compile(
+            "(?i)unavailable|maintenance|try again|timed? ?out|exceeded|too many|denied|forbidden|unauthori[sz]ed|went wrong|(internal|server) error");
+
     private final Endpoint endpoint;
     private final String keyField;
 
@@ -65,6 +68,10 @@ final class RecordFinder {
                             ? ", so set " + endpoint.recordsSetting
                                     + " to the path of the records, or to $ if the answer is one."
                             : ", and it may be an error, so run again, or accept it by a rule."));
+        }
+        if (found.isEmpty() && !accepted && body.propertyStream().anyMatch(RecordFinder::tellsOfTrouble)) {
+            throw new ExternalException("The answer to " + place.request()
+                    + " has no records, and a message that may be an error; run again, or accept it by a rule.");
         }
         model = found.isEmpty() ? model : body;
         return asRecords(found);
@@ -121,6 +128,11 @@ final class RecordFinder {
                                         .stringValue("")
                                         .matches(
                                                 "(?is)|ok|.*(success|succeed|\\bno (\\w+ )?(records?|results?|data|items?)\\b).*"));
+    }
+
+    private static boolean tellsOfTrouble(Map.Entry<String, JsonNode> field) {
+        return MESSAGE.matcher(field.getKey()).matches()
+                && TROUBLE.matcher(field.getValue().stringValue("")).find();
     }
 
     private JsonNode onlyList(JsonNode body) {

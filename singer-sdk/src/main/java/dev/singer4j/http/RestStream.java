@@ -3,6 +3,7 @@ package dev.singer4j.http;
 import dev.singer4j.DataException;
 import dev.singer4j.internal.Percent;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.state.Cursor;
 import dev.singer4j.state.CursorValue;
 import dev.singer4j.tap.Slice;
 import dev.singer4j.tap.StreamDefinition;
@@ -62,6 +63,27 @@ public class RestStream extends TapStream {
         Listing pages = new Listing(client, endpoint, new Gaps(definition(), slice), firstRequest(slice));
         return StreamSupport.stream(Spliterators.spliteratorUnknownSize(pages, Spliterator.ORDERED), false)
                 .onClose(pages::close)
-                .flatMap(List::stream);
+                .flatMap(page -> {
+                    slice.nextAnswer();
+                    slice.start()
+                            .flatMap(start -> definition().descendsBy())
+                            .ifPresent(field -> checkDescending(page, field));
+                    return page.stream();
+                });
+    }
+
+    /** The read stops at the first old record, and would miss a newer one behind it. */
+    private void checkDescending(List<JsonNode> page, String field) {
+        List<CursorValue> values = page.stream()
+                .flatMap(record -> CursorValue.placed(Cursor.fieldOf(record, field)).stream())
+                .toList();
+        for (int i = 1; i < values.size(); i++) {
+            CursorValue before = values.get(i - 1);
+            if (values.get(i).isComparableTo(before) && values.get(i).compareTo(before) > 0) {
+                throw new DataException(
+                        "Stream '" + definition().name() + "' is declared sorted by '" + field + "', newest first, but "
+                                + values.get(i).text() + " came after " + before.text() + "; do not declare an order.");
+            }
+        }
     }
 }

@@ -41,6 +41,8 @@ final class StreamMap {
     /** Marks a record from a database's log, which may leave out what has not changed. */
     private static final String LOG_POSITION = "_sdc_lsn";
 
+    private static final int MOST_REMEMBERED = 10_000;
+
     private final String pattern;
     private final Optional<Expression> alias;
     private final Optional<Expression> filter;
@@ -48,6 +50,8 @@ final class StreamMap {
     private final boolean keepsOthers;
     private final Map<String, FieldRule> fields = new LinkedHashMap<>();
     private final Set<String> dropped = new HashSet<>();
+    private final Map<String, String> hiddenByColumn = new HashMap<>();
+    private final Set<String> harmless = new HashSet<>();
     private final Map<String, String> aliases = new HashMap<>();
 
     /** The fields that the rules expect the stream to have. */
@@ -77,6 +81,10 @@ final class StreamMap {
                 fields.put(field, parseRule(field, rule, constants));
             }
         });
+        fields.values().stream()
+                .filter(rule -> rule.nested().isEmpty()
+                        && (rule.expression().isEmpty() || (rule.readsItself() && !rule.copies())))
+                .forEach(rule -> hiddenByColumn.put(Names.snakeCase(rule.name()), rule.name()));
         if (!pattern.matches(".*[*?].*")) {
             name(pattern);
         }
@@ -336,6 +344,7 @@ final class StreamMap {
         ObjectNode mapped = Json.object();
         record.forEachEntry((field, value) -> {
             if (keeps(field)) {
+                refuseRespelled(field);
                 mapped.set(field, value);
             }
         });
@@ -353,6 +362,23 @@ final class StreamMap {
             rule.changeNested(mapped, record);
         }
         return mapped;
+    }
+
+    /** A source that starts to spell a hidden field otherwise would get it past its rule. */
+    private void refuseRespelled(String field) {
+        if (hiddenByColumn.isEmpty() || harmless.contains(field)) {
+            return;
+        }
+        String hidden = fields.containsKey(field) ? null : hiddenByColumn.get(Names.snakeCase(field));
+        if (hidden != null) {
+            throw wrong(
+                    hidden,
+                    "does not cover the field '" + field
+                            + "', which looks like the same one; give that a rule too, or the rule self to keep it");
+        }
+        if (harmless.size() < MOST_REMEMBERED) {
+            harmless.add(field);
+        }
     }
 
     /** Whether the stream's rows are all there, so that absent ones may be retired. */

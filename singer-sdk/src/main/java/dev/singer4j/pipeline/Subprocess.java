@@ -30,7 +30,7 @@ final class Subprocess implements AutoCloseable {
 
     /** Such a failure is not tried again, since that can lock the account. */
     private static final Pattern REFUSED_LOGIN =
-            Pattern.compile("(?i)(http|status|code|error|answered)\\W{1,3}401\\b|unauthorized"
+            Pattern.compile("(?i)(http|status|code|error)\\W{1,3}401\\b|unauthorized"
                     + "|(authentication|login) failed|access denied for user|invalid_(grant|client|login)"
                     + "|(invalid|incorrect|bad|wrong) (credentials|password|api.key|access.token|username)");
 

@@ -76,6 +76,9 @@ final class Column {
     @Nullable
     Object fit(JsonNode value) {
         Object typed = read(value);
+        if (typed == null) {
+            return identifies || !value.isString() ? null : encode(Conversions.respelled(type, value.stringValue()));
+        }
         if (typed instanceof BigDecimal decimal && identifies && type.equals(ColumnType.DECIMAL)) {
             typed = decimal.stripTrailingZeros();
         }

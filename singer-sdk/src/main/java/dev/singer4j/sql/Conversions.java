@@ -1,17 +1,27 @@
 package dev.singer4j.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Temporals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.io.NumberOutput;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.LongNode;
+import tools.jackson.databind.node.StringNode;
 
 /** Gives a value a type that is not its own. Each method returns the type's Java class, or null if there is no such value. */
 final class Conversions {
@@ -19,8 +29,10 @@ final class Conversions {
     private static final int USUAL_SCALE = 18;
 
     private static final int HALF_MICROSECOND = 500;
+    private static final int LAST_YEAR = 9999;
+    private static final Pattern SPACED_ZONE =
+            Pattern.compile("(.{16,29}) (?:([-+][\\d:]{2,5})(?: [A-Z]{3,5})?|UTC|GMT|Z)");
     private static final String UTC = "+00:00";
-    private static final String MIDNIGHT = "T00:00:00";
 
     private Conversions() {}
 
@@ -42,14 +54,33 @@ final class Conversions {
             case TIME -> nearestTime(Temporals.utcTime(value.stringValue("")));
             case TIMESTAMP ->
                 type.read(value) instanceof Instant time
-                        ? time.plusNanos(HALF_MICROSECOND).truncatedTo(ChronoUnit.MICROS)
+                        ? nearestTime(LocalDateTime.ofInstant(time, ZoneOffset.UTC))
+                                .toInstant(ZoneOffset.UTC)
                         : null;
-            case LOCAL_TIMESTAMP ->
-                type.read(value) instanceof LocalDateTime time
-                        ? time.plusNanos(HALF_MICROSECOND).truncatedTo(ChronoUnit.MICROS)
-                        : null;
+            case LOCAL_TIMESTAMP -> type.read(value) instanceof LocalDateTime time ? nearestTime(time) : null;
             default -> null;
         };
+    }
+
+    /** The last moment of the year 9999, which stands for "never", stays in that year. */
+    private static LocalDateTime nearestTime(LocalDateTime time) {
+        LocalDateTime rounded = time.plusNanos(HALF_MICROSECOND);
+        return (rounded.getYear() > LAST_YEAR ? time : rounded).truncatedTo(ChronoUnit.MICROS);
+    }
+
+    /** A time whose zone follows a space, or a date that is sent as its midnight. */
+    static @Nullable Object respelled(ColumnType type, String text) {
+        if (type.family() != ColumnType.Family.TIMESTAMP && type.family() != ColumnType.Family.DATE) {
+            return null;
+        }
+        Matcher zone = SPACED_ZONE.matcher(text);
+        boolean spaced = zone.matches();
+        Instant time = Temporals.instant(spaced ? zone.group(1) + requireNonNullElse(zone.group(2), "Z") : text);
+        if (time == null || type.family() == ColumnType.Family.TIMESTAMP) {
+            return spaced ? time : null;
+        }
+        LocalDate date = LocalDate.ofInstant(time, ZoneOffset.UTC);
+        return time.equals(time.truncatedTo(ChronoUnit.DAYS)) && text.startsWith(date.toString()) ? date : null;
     }
 
     private static @Nullable LocalTime nearestTime(@Nullable LocalTime time) {
@@ -68,8 +99,15 @@ final class Conversions {
         if (type.family() == ColumnType.Family.LOCAL_TIMESTAMP) {
             return Temporals.localDateTime(local);
         }
-        if (type.family() == ColumnType.Family.DATE && local.endsWith(MIDNIGHT)) {
-            return Temporals.date(local.substring(0, local.length() - MIDNIGHT.length()));
+        Object time = respelled(type, text);
+        if (time != null) {
+            return time;
+        }
+        if (value.isContainer() && type.equals(ColumnType.TEXT)) {
+            return Json.text(value);
+        }
+        if (type.equals(ColumnType.JSON) && (text.startsWith("{") || text.startsWith("["))) {
+            return type.read(document(value));
         }
         if (number != null && type.equals(ColumnType.TEXT)) {
             return number.toPlainString();
@@ -79,6 +117,24 @@ final class Conversions {
         }
         return type.readChosen(
                 value.isBoolean() && type.isNumeric() ? LongNode.valueOf(value.booleanValue() ? 1 : 0) : value);
+    }
+
+    private static JsonNode document(JsonNode text) {
+        try {
+            return Json.parse(text.stringValue());
+        } catch (JacksonException e) {
+            return text;
+        }
+    }
+
+    /** Whether a source that now declares this type would still send a key as the text that is stored. */
+    static boolean keepsSpelling(ColumnType type, String stored) {
+        Object typed = key(type, StringNode.valueOf(stored));
+        if (type.isNumeric()) {
+            return typed != null || Kind.decimal(stored.strip()) == null;
+        }
+        return typed instanceof Boolean
+                || (typed != null && Encodings.toIsoText(typed).equals(stored.replace("Z", UTC)));
     }
 
     /** A key that the source now sends in another type. Only one spelling is taken, so that two keys never become one. */

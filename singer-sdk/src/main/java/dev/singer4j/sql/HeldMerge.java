@@ -1,6 +1,7 @@
 package dev.singer4j.sql;
 
 import dev.singer4j.sql.SqlTable.SqlColumn;
+import dev.singer4j.target.StreamRefusal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +39,7 @@ final class HeldMerge {
     void hold(List<Change> changes) {
         if (rows == 0) {
             prepareStages();
-            db.beforeNextStatement(this::apply);
+            db.beforeNextStatement(() -> StreamRefusal.blaming(layout.stream, this::apply));
         }
         Long batch = ++batches;
         List<List<Object[]>> byTable =

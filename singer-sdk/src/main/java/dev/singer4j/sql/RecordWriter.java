@@ -111,7 +111,10 @@ final class RecordWriter {
             }
             if (column.fit(value) == null || (value.isContainer() && !column.type.equals(ColumnType.JSON))) {
                 return Optional.of("has a value in its key field '" + requiredFields.get(i)
-                        + "' that does not fit the key's type, " + column.type);
+                        + "' that does not fit the key's type, " + column.type
+                        + (column.type.equals(ColumnType.TEXT)
+                                ? ""
+                                : " (to change that type, " + Adoption.startOver(layout) + ")"));
             }
         }
         JsonNode marker = keyColumns.isEmpty() ? null : record.get(Metadata.DELETED_AT.field);

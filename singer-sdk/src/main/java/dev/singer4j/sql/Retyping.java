@@ -11,6 +11,8 @@ import java.util.Optional;
 
 /** Keeps each plain column at the type that the source declares, or that the user chose. No row may be waiting meanwhile. */
 final class Retyping {
+    private static final int SAMPLED_KEYS = 10_000;
+
     private final Database db;
     private final LoadRun run;
     private final Layout layout;
@@ -72,11 +74,12 @@ final class Retyping {
         Table table = listed.table();
         Column base = listed.base();
         boolean key = rules.isRequired(table, base.path);
-        List<ColumnType> declared = typesOf(listed.type(), key);
+        List<ColumnType> declared =
+                isDocument(listed.type(), rules) ? List.of(ColumnType.JSON) : typesOf(listed.type(), key);
         if (!declared.isEmpty() && !base.chosen && !Metadata.isAt(table, base.path)) {
             ColumnType wanted = declared.get(0);
             if (declared.contains(base.type)) {
-                base.declaredType = rules.inferredSchema() ? base.declaredType : wanted;
+                base.declaredType = rules.inferredSchema() && !key ? base.declaredType : wanted;
                 conflicts.remove(base);
             } else if (key) {
                 followKey(table, base, declared, rules);
@@ -91,6 +94,11 @@ final class Retyping {
         }
     }
 
+    /** A database's JSON column may hold any kind, and is declared as an object first. */
+    private static boolean isDocument(FieldType field, LoadRules rules) {
+        return rules.ownTap() && field.kinds().indexOf(Kind.OBJECT) == 0 && field.properties() == null;
+    }
+
     /** An object with declared fields, and a list, have no column of their own. */
     private List<ColumnType> typesOf(FieldType field, boolean key) {
         boolean spread = field.kinds().contains(Kind.ARRAY)
@@ -103,11 +111,42 @@ final class Retyping {
     }
 
     private void followKey(Table table, Column base, List<ColumnType> declared, LoadRules rules) {
+        ColumnType wanted = declared.get(0);
+        // A snapshot retires the rows under their old keys.
+        if (base.type.equals(ColumnType.TEXT)
+                && !wanted.equals(base.declaredType)
+                && rules.ownTap()
+                && !rules.snapshot()) {
+            checkSpellings(table, base, wanted);
+        }
+        base.declaredType = wanted;
         base.convertsKeys = declared.stream().noneMatch(base.type::covers);
         if (base.convertsKeys && !rules.inferredSchema()) {
-            conflicts.put(
-                    base, new Conflict(table, declared.get(0), "a key is never converted", Adoption.startOver(layout)));
+            conflicts.put(base, new Conflict(table, wanted, "a key is never converted", Adoption.startOver(layout)));
         }
+    }
+
+    /** Refuses a key whose new type spells the stored ones otherwise, since each of those rows would be doubled. */
+    private void checkSpellings(Table table, Column key, ColumnType wanted) {
+        if (key.index >= table.storedColumns || wanted.equals(ColumnType.JSON)) {
+            return;
+        }
+        String suspects =
+                wanted.isNumeric() ? " WHERE k LIKE '0_%' OR k LIKE '+%' OR k LIKE '% %' OR k LIKE '%.%0'" : "";
+        db
+                .query(
+                        "SELECT k FROM (SELECT " + SqlTable.quote(key.name) + " AS k FROM " + db.name(table.name)
+                                + ") t" + suspects + " LIMIT " + SAMPLED_KEYS,
+                        row -> row.getString(1))
+                .stream()
+                .filter(stored -> stored != null && !Conversions.keepsSpelling(wanted, stored))
+                .findFirst()
+                .ifPresent(stored -> {
+                    throw new ConfigException("The key " + table.name + "." + key.name + " holds texts such as '"
+                            + stored + "', and the source now sends it as " + wanted
+                            + ", so those rows would be doubled; have the tap send it as text, or "
+                            + Adoption.startOver(layout) + ".");
+                });
     }
 
     private void change(Table table, Column base, ColumnType wanted, LoadRules rules, Runnable writeOut) {

@@ -284,7 +284,8 @@ final class StreamLoad implements StreamSink {
             if (snapshot) {
                 absence.retireUnsent(open, rules);
             }
-        } else {
+        } else if (!rules.ownTap()) {
+            // Our taps say themselves why they did not finish.
             absence.reportUnproven(open, snapshot, versions.awaited());
         }
         parts.retirement().reportIfMostly(layout.identity == Layout.Identity.NONE || replaces() ? loaded() : 0);

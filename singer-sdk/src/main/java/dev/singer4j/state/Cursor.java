@@ -6,6 +6,8 @@ import dev.singer4j.schema.ContentHash;
 import dev.singer4j.state.UnsettledRows.Row;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,8 @@ public final class Cursor {
         /** No run is to send it. */
         OUT_OF_RANGE
     }
+
+    private static final Pattern NUMBERED = Pattern.compile("(.*\\D)[1-9]\\d*");
 
     private final CursorRule rule;
     private final boolean namesTime;
@@ -110,6 +114,7 @@ public final class Cursor {
         checkOrder(value);
         previous = value;
         if (start != null && value.compareTo(start) < 0) {
+            checkDigits(value, start);
             return rule.earliest().filter(first -> value.compareTo(first) < 0).isPresent()
                     ? Admission.OUT_OF_RANGE
                     : Admission.PASSED;
@@ -131,6 +136,21 @@ public final class Cursor {
     private Admission admitUnplaced(ObjectNode record) {
         unplaced.add(ContentHash.of(record), 0, () -> 0);
         return remembered.match(record, true);
+    }
+
+    /** As a text, {@code INV-10} lies before {@code INV-9}, and would be taken for an old row. */
+    private static void checkDigits(CursorValue value, CursorValue bound) {
+        if (value.isTime()
+                || value.isNumber()
+                || value.text().length() <= bound.text().length()) {
+            return;
+        }
+        Matcher own = NUMBERED.matcher(value.text());
+        Matcher other = NUMBERED.matcher(bound.text());
+        if (own.matches() && other.matches() && own.group(1).equals(other.group(1))) {
+            throw new DataException("its cursor is a text, by which " + value.text() + " lies before " + bound.text()
+                    + "; choose a number or a time");
+        }
     }
 
     private void checkOrder(CursorValue value) {

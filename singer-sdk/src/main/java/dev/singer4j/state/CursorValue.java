@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.singer4j.DataException;
 import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.ContentHash;
 import dev.singer4j.schema.Kind;
 import dev.singer4j.schema.Temporals;
 import java.math.BigDecimal;
@@ -172,6 +173,20 @@ public final class CursorValue implements Comparable<CursorValue> {
         return of(StringNode.valueOf(moved + text.substring(length)))
                 .filter(CursorValue::isTime)
                 .orElse(this);
+    }
+
+    /**
+     * The same for each spelling of one value. It is not stored.
+     *
+     * @hidden
+     */
+    public long hash() {
+        if (order instanceof Instant time) {
+            return ContentHash.combine(time.getEpochSecond(), time.getNano());
+        }
+        return order instanceof BigDecimal number
+                ? Double.doubleToLongBits(number.doubleValue())
+                : ContentHash.of(text());
     }
 
     /** A rough place, which never decreases as the value grows. */

@@ -13,8 +13,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.IntNode;
@@ -28,16 +26,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record CursorBounds(
         TapStream stream, Config config, Optional<ObjectNode> schema, String field, Optional<CursorValue> sample) {
-
-    /** Ends a read whose first record shows that its bounds were spelled wrongly. Nothing has been sent then. */
-    static final class Misspelled extends RuntimeException {
-        final transient CursorValue sample;
-
-        Misspelled(CursorValue sample) {
-            super(null, null, false, false);
-            this.sample = sample;
-        }
-    }
 
     static CursorBounds of(TapStream stream, Config config, Optional<ObjectNode> schema, Optional<String> cursor) {
         return new CursorBounds(
@@ -65,15 +53,15 @@ record CursorBounds(
                                 .stream())
                 .filter(value -> value.isNumber() || !isNumber())
                 .findFirst();
-        return with(known.or(() -> isNumber() && mayCountTime() ? probe() : Optional.empty()));
+        return with(known.or(
+                () -> isNumber() && mayCountTime() ? probe(CursorValue.of(IntNode.valueOf(0))) : Optional.empty()));
     }
 
     /** The unit shows only in a value, and a bound in the wrong one would find none. */
-    private Optional<CursorValue> probe() {
+    Optional<CursorValue> probe(Optional<CursorValue> start) {
         try (Stream<Partition> partitions = Partition.of(stream, config, gap -> {})) {
             for (Partition partition : partitions.toList()) {
-                try (Stream<ObjectNode> records =
-                        partition.records(stream, CursorValue.of(IntNode.valueOf(0)), Optional.empty(), gap -> {})) {
+                try (Stream<ObjectNode> records = partition.records(stream, start, Optional.empty(), gap -> {})) {
                     Optional<CursorValue> value = records.map(this::valueIn)
                             .filter(found ->
                                     found.filter(own -> !own.text().equals("0")).isPresent())
@@ -88,23 +76,18 @@ record CursorBounds(
         }
     }
 
-    private Optional<CursorValue> valueIn(ObjectNode record) {
+    Optional<CursorValue> valueIn(ObjectNode record) {
         return CursorValue.placed(Cursor.fieldOf(record, field));
     }
 
-    /** A check for each record. Without a schema or a sample, only the first one tells that the cursor is a number. */
-    Consumer<ObjectNode> spellingCheck() {
-        AtomicBoolean sure = new AtomicBoolean(!hasDates() || isNumber());
-        return record -> {
-            if (!sure.get()) {
-                valueIn(record).ifPresent(value -> {
-                    if (value.isNumber()) {
-                        throw new Misspelled(value);
-                    }
-                    sure.set(true);
-                });
-            }
-        };
+    /** Whether dates are sent as text, to a source whose cursor may yet turn out to be a number. */
+    boolean sendsTextDates() {
+        return hasDates() && !isNumber();
+    }
+
+    /** Whether neither a schema nor a value has shown what the cursor is. */
+    boolean isGuessed() {
+        return sample.isEmpty() && declaredKinds().isEmpty() && mayCountTime();
     }
 
     private boolean hasDates() {
@@ -124,13 +107,17 @@ record CursorBounds(
         return bound.filter(value -> stream.definition().cursor.equals(Optional.of(field)));
     }
 
-    /** A cursor is taken for a time unless a value or its schema shows a number. */
-    private boolean isNumber() {
+    private List<Kind> declaredKinds() {
         FieldType type = schema.map(FieldType::parse).orElse(FieldType.ANY);
         for (String step : field.split("\\.", -1)) {
             type = type.fields().getOrDefault(step, FieldType.ANY);
         }
-        return !Collections.disjoint(type.kinds(), List.of(Kind.INTEGER, Kind.NUMBER, Kind.DECIMAL))
+        return type.kinds();
+    }
+
+    /** A cursor is taken for a time unless a value or its schema shows a number. */
+    private boolean isNumber() {
+        return !Collections.disjoint(declaredKinds(), List.of(Kind.INTEGER, Kind.NUMBER, Kind.DECIMAL))
                 || sample.or(() -> own(stream.definition().earliest))
                         .filter(CursorValue::isNumber)
                         .isPresent();

@@ -19,12 +19,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class PartitionSource {
     private final StreamPlan plan;
     private final Partition partition;
-    private final Consumer<ObjectNode> spellingCheck;
+    private final SpellingCheck spellingCheck;
 
     /** A record without a cursor value may come in every window. This has the first that showed it, by its hash. */
     private final Map<Long, Windows.Window> firstWindows = new ConcurrentHashMap<>();
 
-    PartitionSource(StreamPlan plan, Partition partition, Consumer<ObjectNode> spellingCheck) {
+    PartitionSource(StreamPlan plan, Partition partition, SpellingCheck spellingCheck) {
         this.plan = plan;
         this.partition = partition;
         this.spellingCheck = spellingCheck;
@@ -43,15 +43,9 @@ final class PartitionSource {
             Windows.Window window, Optional<Survey> survey, Consumer<String> gaps, Runnable answers) {
         TapStream stream = plan.stream();
         Slice slice = new Slice(partition.context(), window.start(), window.end(), gaps, answers);
-        Stream<ObjectNode> records = partition
-                .complete(stream, survey.isPresent() ? survey.get().records(slice) : stream.records(slice))
-                .map(this::checked);
+        Stream<ObjectNode> records = spellingCheck.watch(() ->
+                partition.complete(stream, survey.isPresent() ? survey.get().records(slice) : stream.records(slice)));
         return stream.definition().window.isEmpty() ? records : records.filter(record -> belongsTo(window, record));
-    }
-
-    private ObjectNode checked(ObjectNode record) {
-        spellingCheck.accept(record);
-        return record;
     }
 
     private boolean belongsTo(Windows.Window window, ObjectNode record) {

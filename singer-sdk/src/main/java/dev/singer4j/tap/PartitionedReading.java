@@ -102,7 +102,7 @@ final class PartitionedReading implements ResumableStream.Reading {
     @Override
     public List<ResumableStream.Part> parts() {
         StreamDefinition own = plan.stream().definition();
-        Consumer<ObjectNode> spellingCheck = plan.hasRange() ? plan.bounds().spellingCheck() : record -> {};
+        SpellingCheck spellingCheck = new SpellingCheck(plan);
         List<ResumableStream.Part> parts = new ArrayList<>();
         for (Partition partition : partitions) {
             PartitionSource source = new PartitionSource(plan, partition, spellingCheck);

@@ -1,14 +1,18 @@
 package dev.singer4j.tap;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.singer4j.ConfigException;
 import dev.singer4j.catalog.FieldPatterns;
 import dev.singer4j.cli.Log;
+import dev.singer4j.config.Spelling;
 import dev.singer4j.protocol.Message;
 import dev.singer4j.protocol.MessageSink;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.protocol.SchemaMessage;
 import dev.singer4j.protocol.StateMessage;
 import dev.singer4j.protocol.StreamMarker;
+import dev.singer4j.state.Bookmarks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A misspelt exclusion would let a field through. So a stream whose fields only its records can tell is held back until they
@@ -25,21 +30,26 @@ final class PatternCheck implements MessageSink {
     private final MessageSink sink;
     private final Log log;
     private final Map<String, FieldPatterns> streams = new HashMap<>();
+    private final Set<String> loadedBefore;
     private final Set<String> begun = new HashSet<>();
     private final List<Message> held = new ArrayList<>();
     private @Nullable String holding;
     private int heldRecords;
 
-    private PatternCheck(List<StreamPlan> plans, MessageSink sink, Log log) {
+    private PatternCheck(List<StreamPlan> plans, JsonNode state, MessageSink sink, Log log) {
         this.sink = sink;
         this.log = log;
         plans.forEach(plan -> streams.put(plan.name(), plan.selection().patterns()));
+        loadedBefore = plans.stream()
+                .filter(plan -> state.path(Bookmarks.KEY).has(plan.id()))
+                .map(StreamPlan::name)
+                .collect(toSet());
     }
 
-    static MessageSink before(MessageSink sink, List<StreamPlan> plans, Log log) {
+    static MessageSink before(MessageSink sink, List<StreamPlan> plans, JsonNode state, Log log) {
         boolean needed = plans.stream()
                 .anyMatch(plan -> !plan.selection().patterns().unconfirmed().isEmpty());
-        return needed ? new PatternCheck(plans, sink, log) : sink;
+        return needed ? new PatternCheck(plans, state, sink, log) : sink;
     }
 
     @Override
@@ -84,7 +94,10 @@ final class PatternCheck implements MessageSink {
     }
 
     private void release(String stream) {
-        List<String> unmatched = unmatched(stream);
+        // The day's records of a stream that has loaded before may lack an optional field.
+        List<String> unmatched = unmatched(stream).stream()
+                .filter(pattern -> !loadedBefore.contains(stream) || looksMisspelt(pattern))
+                .toList();
         if (heldRecords > 0 && !unmatched.isEmpty()) {
             throw new ConfigException("Setting 'select' has the pattern '" + unmatched.get(0)
                     + "', which matches nothing in the first " + heldRecords + " records of '" + stream
@@ -94,6 +107,22 @@ final class PatternCheck implements MessageSink {
         held.clear();
         heldRecords = 0;
         holding = null;
+    }
+
+    private boolean looksMisspelt(String pattern) {
+        Set<String> names = new HashSet<>();
+        held.stream()
+                .filter(RecordMessage.class::isInstance)
+                .forEach(message -> addNames(((RecordMessage) message).record(), names));
+        return Spelling.closest(
+                        pattern.substring(pattern.lastIndexOf('.') + 1),
+                        names.stream().filter(name -> name.length() > 2).toList())
+                .isPresent();
+    }
+
+    private static void addNames(JsonNode value, Set<String> names) {
+        names.addAll(value.propertyNames());
+        value.forEach(inner -> addNames(inner, names));
     }
 
     private void warnOfUnmatched() {

@@ -61,6 +61,15 @@ public final class StreamDefinition implements Cloneable {
     }
 
     /**
+     * The cursor field, if the source sends its highest values first.
+     *
+     * @hidden
+     */
+    public Optional<String> descendsBy() {
+        return cursor.filter(field -> order == CursorRule.Order.DESCENDING);
+    }
+
+    /**
      * How to know a row again in another answer of the source.
      *
      * @hidden

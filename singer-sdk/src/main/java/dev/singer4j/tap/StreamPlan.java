@@ -118,8 +118,8 @@ record StreamPlan(
         List<String> keys = entry.keys()
                 .filter(chosen -> !own.has(StreamMarker.Trait.SUGGESTED_KEYS))
                 .orElse(own.keys);
-        Selection selection =
-                entry.selection(Stream.concat(keys.stream(), cursor.stream()).toList());
+        Selection selection = entry.orSchema(own.schema)
+                .selection(Stream.concat(keys.stream(), cursor.stream()).toList());
         Optional<ObjectNode> schema = entry.schema()
                 .map(listed -> own.declaredSchema()
                         .map(declared -> CatalogSchema.upToDate(listed, declared, field -> !selection.lacks(field)))

@@ -15,6 +15,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,7 @@ final class StreamRun {
     }
 
     /** {@code last} says that no STATE has to follow a failure, so that records need not wait for their mark. */
-    void run(int concurrency, boolean last) {
+    void run(int concurrency, boolean last, BooleanSupplier unchanged) {
         List<? extends ResumableStream.Part> parts = reading.parts();
         direct = last && (parts.size() == 1 || !incremental);
         try (whole) {
@@ -71,7 +72,10 @@ final class StreamRun {
             }
             output.uncovered(true);
             whole.drain(this::send);
-            schema.announce();
+            // A SCHEMA alone would begin a snapshot that never finishes.
+            if (incremental || !unchanged.getAsBoolean()) {
+                schema.announce();
+            }
             marked = true;
         } finally {
             if (marked && incremental) {

@@ -137,7 +137,7 @@ final class Sync {
         CursorBounds bounds = plan.bounds();
         try {
             read(plan.hasRange() ? plan.with(bounds.sampled(Bookmarks.of(startState, plan.id()))) : plan, last);
-        } catch (CursorBounds.Misspelled e) {
+        } catch (SpellingCheck.Misspelled e) {
             read(plan.with(bounds.with(Optional.of(e.sample))), last);
         }
     }
@@ -170,7 +170,8 @@ final class Sync {
         OutgoingSchema schema =
                 new OutgoingSchema(plan, Optional.of(marker(plan, definition, reading)), output::send, log);
         Progress.Counter sent = progress.counter(plan.name());
-        new StreamRun(plan, reading, schema, output, sent).run(context.get(TapSettings.CONCURRENCY), last);
+        new StreamRun(plan, reading, schema, output, sent)
+                .run(context.get(TapSettings.CONCURRENCY), last, () -> unchanged.get() && gaps.get() == 0);
         if (unchanged.get() && definition.snapshot && sent.count() > 0) {
             onGap.accept("the source sent only the parts that have changed");
         }

@@ -173,7 +173,7 @@ public abstract class Tap extends Connector {
                     kept,
                     offered,
                     PatternCheck.before(
-                            maps.before(new StandardTimes(sink), context.log()::warn), kept, context.log()));
+                            maps.before(new StandardTimes(sink), context.log()::warn), kept, state, context.log()));
         } finally {
             context.close();
         }

@@ -200,8 +200,9 @@ final class Load implements AutoCloseable {
         pendingState = taken.orElse(pendingState);
         firstState = firstState == null ? pendingState : firstState;
         streams.values()
-                .forEach(stream -> stream.passedState(() ->
-                        taken.isEmpty() || Positions.isProvisional(state) ? 0 : positionOf(stream.header, state)));
+                .forEach(stream -> stream.passedState(
+                        () -> taken.isEmpty() || Positions.isProvisional(state) ? 0 : positionOf(stream.header, state),
+                        Positions.entry(state, stream.header.bookmark())));
         return taken;
     }
 

@@ -114,10 +114,10 @@ final class OpenStream implements AutoCloseable {
     }
 
     /** Notes a STATE. Its position for this stream is asked for only if that matters. */
-    void passedState(LongSupplier position) {
+    void passedState(LongSupplier position, JsonNode bookmark) {
         trailing = false;
         if (guard != null && header.tap().isEmpty()) {
-            guard.reached(position.getAsLong());
+            guard.reached(position.getAsLong(), bookmark);
         }
     }
 
@@ -138,7 +138,7 @@ final class OpenStream implements AutoCloseable {
         }
         sink.finish(proven);
         if (guard != null) {
-            guard.finish(brokeOff, stateless);
+            guard.finish(proven, brokeOff, stateless);
         }
         if (sink.needsReread()) {
             context.notice(new Notice(

@@ -1,10 +1,14 @@
 package dev.singer4j.target;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.ContentHash;
 import dev.singer4j.state.Bookmarks;
+import dev.singer4j.state.CursorValue;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -34,6 +38,22 @@ final class Positions {
     /** As {@link #of}, without the contexts that only name a stream's partitions. */
     static long resumable(JsonNode node) {
         return of(node, "context");
+    }
+
+    /** The hashes of the cursor values that a bookmark holds, such as one for each partition. */
+    static Set<Long> valuesIn(JsonNode bookmark) {
+        return leaves(bookmark)
+                .flatMap(leaf -> CursorValue.of(leaf).stream())
+                .map(CursorValue::hash)
+                .collect(toSet());
+    }
+
+    private static Stream<JsonNode> leaves(JsonNode node) {
+        return node.isObject()
+                ? node.propertyStream()
+                        .filter(field -> !field.getKey().equals("context"))
+                        .flatMap(field -> leaves(field.getValue()))
+                : node.isArray() ? node.valueStream().flatMap(Positions::leaves) : Stream.of(node);
     }
 
     /** Whether a state says that it cannot be resumed from where it stands. */

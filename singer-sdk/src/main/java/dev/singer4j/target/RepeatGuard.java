@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
@@ -34,6 +35,10 @@ final class RepeatGuard implements AutoCloseable {
 
     /** Records that have not been parsed wait this long for a STATE, which spares hashing them. */
     private static final int MAX_UNHASHED_BYTES = 8 << 20;
+
+    /** These differ each time that a row is read. */
+    private static final List<String> READ_STAMPS = List.of(
+            "_sdc_extracted_at", "_sdc_received_at", "_sdc_batched_at", "_sdc_sequence", "_sdc_sync_started_at");
 
     private static final String EARLIER = "earlier";
     private static final String SEEN = "seen";
@@ -55,6 +60,12 @@ final class RepeatGuard implements AutoCloseable {
     private Hashes atHighest = new Hashes();
     private Hashes atBookmark = new Hashes();
     private @Nullable CursorValue highest;
+
+    /** The other rows that a partition's bookmark may stand at, and a hash of each one's value. */
+    private Hashes ranked = new Hashes();
+
+    private Hashes valuesOfRanked = new Hashes();
+    private boolean endsInRepeats;
     private OptionalLong activated = OptionalLong.empty();
     private long unhashedBytes;
     private long position;
@@ -95,6 +106,7 @@ final class RepeatGuard implements AutoCloseable {
         if (repeat && !ownTap && record.version().isEmpty() && activated.isEmpty()) {
             unversioned.accept(record);
         }
+        endsInRepeats = repeat;
         if (remembers) {
             remember(record);
         }
@@ -130,6 +142,8 @@ final class RepeatGuard implements AutoCloseable {
         if (order >= 0) {
             atHighest.add(hash);
         }
+        ranked.add(hash);
+        valuesOfRanked.add(value.hash());
     }
 
     private void hashWaiting(ToLongFunction<RecordMessage> hash) {
@@ -139,7 +153,12 @@ final class RepeatGuard implements AutoCloseable {
     }
 
     private long hash(RecordMessage record) {
-        return versioned(ContentHash.of(record.record()), record);
+        ObjectNode fields = record.record();
+        boolean stamped = false;
+        for (String stamp : READ_STAMPS) {
+            stamped |= fields.has(stamp);
+        }
+        return versioned(ContentHash.of(stamped ? Json.object().setAll(fields).without(READ_STAMPS) : fields), record);
     }
 
     private long hashOfBytes(RecordMessage record) {
@@ -164,13 +183,31 @@ final class RepeatGuard implements AutoCloseable {
     }
 
     /** Notes the stream's position in a STATE that can be resumed from. It covers the rows so far if it has moved. */
-    void reached(long now) {
+    void reached(long now, JsonNode bookmark) {
         if (!ownTap && now != 0 && now != position) {
             position = now;
             unhashed.clear();
             unhashedBytes = 0;
             sinceState = new Hashes();
-            atBookmark = atHighest.copy();
+            keepRankedAt(Positions.valuesIn(bookmark));
+        }
+    }
+
+    private void keepRankedAt(Set<Long> bookmarked) {
+        Hashes rows = ranked;
+        Hashes values = valuesOfRanked;
+        ranked = new Hashes();
+        valuesOfRanked = new Hashes();
+        atBookmark = atHighest.copy();
+        long top = highest == null ? 0 : highest.hash();
+        for (int i = 0; i < rows.size; i++) {
+            if (bookmarked.contains(values.values[i])) {
+                ranked.add(rows.values[i]);
+                valuesOfRanked.add(values.values[i]);
+                if (values.values[i] != top) {
+                    atBookmark.add(rows.values[i]);
+                }
+            }
         }
     }
 
@@ -183,9 +220,10 @@ final class RepeatGuard implements AutoCloseable {
      * Settles what the next run may repeat.
      *
      * @param brokeOff whether the state that is stored may lag behind the rows
-     * @param stateless whether the tap keeps no state at all, and so starts over by design
+     * @param sentNoState whether the tap has never sent a state, and so may start over by design
      */
-    void finish(boolean brokeOff, boolean stateless) {
+    void finish(boolean proven, boolean brokeOff, boolean sentNoState) {
+        boolean stateless = sentNoState && (proven || replicationKey.isEmpty());
         boolean keepsEarlier;
         boolean keepsSeen;
         if (ownTap) {
@@ -195,7 +233,7 @@ final class RepeatGuard implements AutoCloseable {
             keepsEarlier = brokeOff && !stateless;
             keepsSeen = keepsEarlier && !sinceState.isFull();
         } else {
-            keepsEarlier = brokeOff || position == firstPosition;
+            keepsEarlier = brokeOff || position == firstPosition || (endsInRepeats && !proven);
             keepsSeen = brokeOff || replicationKey.isPresent();
         }
         if (!keepsEarlier) {
@@ -246,10 +284,9 @@ final class RepeatGuard implements AutoCloseable {
             return Arrays.stream(values, 0, size);
         }
 
-        /** The values are only ever added to, so the copy can share them. */
         Hashes copy() {
             Hashes copy = new Hashes();
-            copy.values = values;
+            copy.values = Arrays.copyOf(values, Math.max(size, 1));
             copy.size = size;
             return copy;
         }

@@ -115,6 +115,16 @@ class HiddenFieldsTest {
     }
 
     @Test
+    void aHiddenFieldUnderASecondSpellingNeedsARuleToo() throws IOException {
+        String[] rows = {"{'id':1,'email':'private'}", "{'id':2,'Email':'private'}"};
+        Run run = run("{`email`:`md5(email)`}", rows);
+        assertThat(run.err()).contains("'Email'");
+        assertThat(run.exit()).isEqualTo(1);
+        assertThat(run.out()).doesNotContain("private");
+        assertThat(run("{`email`:null,`Email`:null}", rows).records()).containsExactly("{'id':1}", "{'id':2}");
+    }
+
+    @Test
     void rulesHoldForAStreamThatTheCatalogRenames() throws IOException {
         catalog = "{'streams':[{'tap_stream_id':'s','stream_alias':'sales'}]}";
         assertThat(run("{`buyerInfo`:null,`lines`:null}", ORDER).records()).containsExactly("{'id':1}");

@@ -231,7 +231,8 @@ final class CursorSurvey implements Survey {
     @Override
     public ObjectNode notes() {
         ObjectNode notes = Json.object();
-        if (scan.isOrdered()) {
+        // An empty SQLite table shows no order, and its earlier rows must not be forgotten.
+        if (scan.isOrdered() || witnesses.lowest().isPresent()) {
             notes.set(WITNESSES, witnesses.toJson());
         }
         if (!storage.isEmpty()) {

@@ -62,10 +62,13 @@ final class PostgresCatalog {
                 .findFirst();
     }
 
-    /** These change when a column is dropped and added again, trades its name with another, or takes another type. Those between which no value changes, the integers and texts, are left out. */
+    /** These change when a column is dropped and added again, trades its name with another or takes another type, and when row security changes. Those between which no value changes, the integers and texts, are left out. */
     static Map<String, String> columnOrigins(Connection connection, String table) throws SQLException {
         return Table.pairs(connection, """
-                SELECT attname, concat_ws(' ', attrelid, attnum, CASE WHEN atttypid NOT IN (20, 21, 23, 25, 1043) THEN atttypid END)
+                SELECT attname, concat_ws(' ', attrelid, attnum, CASE WHEN atttypid NOT IN (20, 21, 23, 25, 1043) THEN atttypid END,
+                  CASE WHEN row_security_active(attrelid) THEN (
+                    SELECT concat('policies ', string_agg(pg_get_expr(polqual, polrelid), ' ' ORDER BY polname))
+                    FROM pg_policy WHERE polrelid = attrelid) END)
                 FROM pg_attribute WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped""", table);
     }
 

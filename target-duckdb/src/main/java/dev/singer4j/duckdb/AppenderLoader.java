@@ -69,8 +69,13 @@ final class AppenderLoader implements BulkLoader {
     @Override
     public void flush() throws SQLException {
         // Closing would also write the rows, but hides any error.
-        for (DuckDBAppender appender : open.values()) {
-            appender.flush();
+        for (Map.Entry<SqlTable, DuckDBAppender> appender : open.entrySet()) {
+            try {
+                appender.getValue().flush();
+            } catch (SQLException e) {
+                // DuckDB does not say whose rows it refuses.
+                throw new SQLException("In the table " + appender.getKey().name() + ": " + e.getMessage(), e);
+            }
         }
         discard();
     }
