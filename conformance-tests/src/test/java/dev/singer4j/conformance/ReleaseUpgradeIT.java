@@ -146,7 +146,7 @@ class ReleaseUpgradeIT {
 
     /** Each block of the file is a query, and its rows in any order. */
     private static void assertHasExpectedRows(SqlStore store) throws IOException {
-        String[] blocks = Files.readString(FIXTURES.resolve("expected.txt")).split("\n\n");
+        String[] blocks = Files.readString(FIXTURES.resolve("expected.txt")).split("\n\n", -1);
         assertSoftly(softly -> {
             for (String block : blocks) {
                 List<String> lines = block.lines().toList();

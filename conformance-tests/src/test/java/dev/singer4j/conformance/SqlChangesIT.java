@@ -64,6 +64,34 @@ class SqlChangesIT {
     }
 
     @Test
+    void theRunAfterABrokenOneFindsDeletes() throws SQLException {
+        try (SqlLife life = new SqlLife("sqlite", folder)) {
+            life.source.execute("CREATE TABLE t (id integer PRIMARY KEY)", "INSERT INTO t VALUES (1), (2), (3)");
+            life.settings = "'checkpoint_rows': 1";
+            life.sync();
+            life.breakOffAtState(2);
+            life.source.execute("DELETE FROM t WHERE id = 1");
+            life.sync();
+            assertThat(life.store.rows("SELECT id FROM t WHERE _sdc_deleted_at IS NULL"))
+                    .containsExactly("2", "3");
+        }
+    }
+
+    @Test
+    void aDroppedColumnNeitherHidesNorDoublesRowsWithoutAPlace() throws SQLException {
+        try (SqlLife life = new SqlLife("sqlite", folder)) {
+            life.source.execute(
+                    "CREATE TABLE t (id integer, at datetime, v text)",
+                    "INSERT INTO t VALUES (1, '2026-03-01 10:00:00', 'a'), (2, '2999-01-01 00:00:00', 'b')");
+            life.by("at");
+            life.sync();
+            life.source.execute("ALTER TABLE t DROP COLUMN v", "INSERT INTO t VALUES (3, NULL)");
+            life.sync();
+            assertThat(life.rows("id")).containsExactly("1", "2", "3");
+        }
+    }
+
+    @Test
     void aTableWithoutKeysThatOneRunFindsEmptyLoadsItsNewRows() throws SQLException {
         try (SqlLife life = new SqlLife("sqlite", folder)) {
             life.source.execute("CREATE TABLE t (id integer, v text)", "INSERT INTO t VALUES (1, 'a'), (2, 'b')");

@@ -45,6 +45,8 @@ public final class Libpq {
     private Libpq() {}
 
     /**
+     * Connects to the first host that suits the options.
+     *
      * @param hosts one or more of {@code host:port}, with commas
      * @param path what follows them in a JDBC URL
      */

@@ -56,17 +56,14 @@ record RecordClass(List<Component> components, @Nullable Component whole) {
         }
     };
 
-    private static final ClassValue<List<String>> CONSTANTS = new ClassValue<>() {
+    private static final ClassValue<Map<String, String>> CONSTANTS = new ClassValue<>() {
         @Override
-        protected List<String> computeValue(Class<?> type) {
+        protected Map<String, String> computeValue(Class<?> type) {
             Map<String, String> names = new HashMap<>();
             for (Field field : type.getDeclaredFields()) {
                 jacksonName(annotations(Stream.of(field))).ifPresent(name -> names.put(field.getName(), name));
             }
-            return Arrays.stream(type.getEnumConstants())
-                    .map(constant -> ((Enum<?>) constant).name())
-                    .map(name -> names.getOrDefault(name, name))
-                    .toList();
+            return names;
         }
     };
 
@@ -76,7 +73,7 @@ record RecordClass(List<Component> components, @Nullable Component whole) {
     }
 
     static String nameOf(Enum<?> constant) {
-        return CONSTANTS.get(constant.getDeclaringClass()).get(constant.ordinal());
+        return CONSTANTS.get(constant.getDeclaringClass()).getOrDefault(constant.name(), constant.name());
     }
 
     private static List<Component> componentsOf(Class<?> type) {

@@ -63,7 +63,7 @@ record LoadRules(
                 .map(names -> names.stream().map(field).toList())
                 .filter(names -> keys.isEmpty() || !names.containsAll(keys))
                 .orElse(List.of());
-        boolean snapshot = header.marker().map(StreamMarker::snapshot).orElse(false) && !header.resumed();
+        boolean snapshot = header.marker().map(StreamMarker::snapshot).orElse(false);
         boolean keptHistory = header.schema().isEmpty()
                 && stored.filter(layout -> layout.identity == Layout.Identity.HISTORY)
                         .isPresent();
@@ -71,7 +71,7 @@ record LoadRules(
                 ? LoadMethod.SCD2
                 : !keys.isEmpty() || !mergeKey.isEmpty()
                         ? LoadMethod.MERGE
-                        : snapshot ? LoadMethod.REPLACE : LoadMethod.APPEND;
+                        : snapshot && !header.resumed() ? LoadMethod.REPLACE : LoadMethod.APPEND;
         LoadMethod method = settings.find(LoadSettings.LOAD_METHOD).orElse(fallback);
         boolean userRefresh = context.refreshed().test(header.bookmark());
         boolean refreshes =

@@ -53,6 +53,8 @@ public final class Cursor {
     /** The rows that have no value, or one in the future. Every run meets them. */
     private final RecentRows unplaced;
 
+    private final RecentRows unplacedValues;
+
     private @Nullable CursorValue settled;
     private @Nullable CursorValue previous;
     private boolean hasRecords;
@@ -72,6 +74,7 @@ public final class Cursor {
         remembered = new SentRows(position, changes);
         nearSettled = new RecentRows(rule.field());
         unplaced = new RecentRows(rule.field());
+        unplacedValues = new RecentRows(rule.field());
         unsettled = new UnsettledRows(horizon, this::settle);
     }
 
@@ -109,7 +112,7 @@ public final class Cursor {
         CursorValue value = valueOf(record);
         hasRecords = true;
         if (value == null) {
-            return rule.end().isPresent() ? Admission.OUT_OF_RANGE : admitUnplaced(record);
+            return rule.end().isPresent() ? Admission.OUT_OF_RANGE : admitUnplaced(record, null);
         }
         checkOrder(value);
         previous = value;
@@ -123,19 +126,22 @@ public final class Cursor {
             return Admission.OUT_OF_RANGE;
         }
         if (value.isAfter(runStart) || (namesTime && Epoch.isAfter(value, runStart))) {
-            return admitUnplaced(record);
+            return admitUnplaced(record, value);
         }
         if (horizon.covers(value, rule)) {
             settle(new Row(value, record));
         } else {
             unsettled.add(new Row(value, record));
         }
-        return remembered.match(record, resumedAt != null && value.compareTo(resumedAt) <= 0);
+        return remembered.match(record, value, resumedAt != null && value.compareTo(resumedAt) <= 0);
     }
 
-    private Admission admitUnplaced(ObjectNode record) {
+    private Admission admitUnplaced(ObjectNode record, @Nullable CursorValue value) {
         unplaced.add(ContentHash.of(record), 0, () -> 0);
-        return remembered.match(record, true);
+        if (!rule.keyed()) {
+            unplacedValues.add(SentRows.hashOf(value), 0, () -> 0);
+        }
+        return remembered.match(record, value, rule.keyed());
     }
 
     /** As a text, {@code INV-10} lies before {@code INV-9}, and would be taken for an old row. */
@@ -225,7 +231,7 @@ public final class Cursor {
     /** The bookmark that covers the records so far. Valid only if no later one can lie below them. */
     public ObjectNode checkpoint() {
         settleAsFarAs(unsettled.highest());
-        return bookmark(remembered.unmatched());
+        return bookmark(true);
     }
 
     /** The bookmark after the partition's last record. */
@@ -236,7 +242,7 @@ public final class Cursor {
         boolean leftBehind =
                 settled != null && (resumedAt == null || lookBack(settled).compareTo(resumedAt) > 0);
         boolean keep = !leftBehind && (!rule.keyed() || !hasRecords);
-        return bookmark(keep ? remembered.unmatched() : LongStream.empty());
+        return bookmark(keep);
     }
 
     private void settleAsFarAs(@Nullable CursorValue read) {
@@ -251,7 +257,8 @@ public final class Cursor {
                 .orElse(null);
     }
 
-    private ObjectNode bookmark(LongStream earlier) {
+    private ObjectNode bookmark(boolean keepsUnmatched) {
+        LongStream earlier = keepsUnmatched ? remembered.unmatched() : LongStream.empty();
         hashNewest();
         String boundary = RowCounts.encode(
                 Stream.of(earlier, nearSettled.from(floorPosition()), unsettled.hashes(), unplaced.from(0))
@@ -271,6 +278,11 @@ public final class Cursor {
         }
         if (settled != null && rule.lookBack().isPresent()) {
             bookmark.set(Position.FLOOR, lookBack(settled).max(start).json());
+        }
+        String values = RowCounts.encode(LongStream.concat(
+                keepsUnmatched ? remembered.unmatchedPlaces() : LongStream.empty(), unplacedValues.from(0)));
+        if (!values.isEmpty()) {
+            bookmark.put(Position.UNPLACED, values);
         }
         return boundary.isEmpty() ? bookmark : bookmark.put(Position.BOUNDARY, boundary);
     }

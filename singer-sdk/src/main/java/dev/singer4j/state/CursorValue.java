@@ -176,7 +176,7 @@ public final class CursorValue implements Comparable<CursorValue> {
     }
 
     /**
-     * The same for each spelling of one value. It is not stored.
+     * The same for each spelling of one value. Bookmarks hold it.
      *
      * @hidden
      */

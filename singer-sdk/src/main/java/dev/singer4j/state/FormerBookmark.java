@@ -48,7 +48,7 @@ public final class FormerBookmark {
                         .isPresent();
         boolean sent = value.flatMap(own -> position.floor().filter(floor -> own.compareTo(floor) < 0))
                         .isPresent()
-                || boundary.match(record, passed) != Cursor.Admission.NEW;
+                || boundary.match(record, value.orElse(null), passed) != Cursor.Admission.NEW;
         return sent || earlier.isEmpty() ? Optional.of(sent) : earlier.get().hasSent(record);
     }
 

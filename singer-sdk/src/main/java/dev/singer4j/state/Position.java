@@ -10,18 +10,24 @@ import tools.jackson.databind.JsonNode;
  * @param settled no row can still turn up below this. It is missing if that is known of no value.
  * @param floor how far down the boundary reaches. A longer look-back would repeat the rows before that.
  * @param boundary the hashes of the rows that were sent, and that a resumed read meets again
+ * @param unplaced in a stream without keys, the hashes of the cursor values of those that had none, or one in the future
  * @hidden
  */
 public record Position(
-        Optional<CursorValue> highest, Optional<CursorValue> settled, Optional<CursorValue> floor, String boundary) {
+        Optional<CursorValue> highest,
+        Optional<CursorValue> settled,
+        Optional<CursorValue> floor,
+        String boundary,
+        String unplaced) {
     static final String KEY = "replication_key";
     static final String VALUE = "replication_key_value";
     static final String SETTLED = "settled";
     static final String FLOOR = "boundary_from";
     static final String BOUNDARY = "boundary";
+    static final String UNPLACED = "unplaced";
 
     /** That of a first run. */
-    public static final Position NONE = new Position(Optional.empty(), Optional.empty(), Optional.empty(), "");
+    public static final Position NONE = new Position(Optional.empty(), Optional.empty(), Optional.empty(), "", "");
 
     /** {@link #NONE}, unless the bookmark marks a place in this cursor field. */
     public static Position in(JsonNode bookmark, String field) {
@@ -37,7 +43,8 @@ public record Position(
                 highest,
                 settled,
                 settled.map(value -> CursorValue.of(bookmark.path(FLOOR)).orElse(value)),
-                bookmark.path(BOUNDARY).stringValue(""));
+                bookmark.path(BOUNDARY).stringValue(""),
+                bookmark.path(UNPLACED).stringValue(""));
     }
 
     /** The cursor field that a bookmark names. */
@@ -61,6 +68,7 @@ public record Position(
 
     /** An empty window may have left a time here before any record showed that the source writes numbers. */
     public Position spelledAs(Epoch epoch) {
-        return new Position(highest.map(epoch::spell), settled.map(epoch::spell), floor.map(epoch::spell), boundary);
+        return new Position(
+                highest.map(epoch::spell), settled.map(epoch::spell), floor.map(epoch::spell), boundary, unplaced);
     }
 }

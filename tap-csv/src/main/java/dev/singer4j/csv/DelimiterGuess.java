@@ -64,7 +64,7 @@ record DelimiterGuess(char delimiter, List<Integer> widths) {
         return widths;
     }
 
-    /** Ranks by the rows that are split at all, then by those of the commonest width, then by that width. */
+    /** Ranks by the fewest rows that stay whole, then by those of the commonest width, then by that width. */
     private long score() {
         Map<Integer, Long> counts = widths.stream()
                 .filter(width -> width > 1)
@@ -78,7 +78,9 @@ record DelimiterGuess(char delimiter, List<Integer> widths) {
         return !plausible
                 ? 0
                 : counts.entrySet().stream()
-                        .mapToLong(width -> split << 40 | width.getValue() << 20 | width.getKey())
+                        .mapToLong(width -> (TableLayout.SAMPLE_ROWS - widths.size() + split) << 40
+                                | width.getValue() << 20
+                                | width.getKey())
                         .max()
                         .orElse(0);
     }

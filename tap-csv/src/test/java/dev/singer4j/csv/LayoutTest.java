@@ -68,6 +68,12 @@ class LayoutTest extends CsvTest {
     }
 
     @Test
+    void aCellOfTwoLinesDoesNotCountTwiceForAnotherDelimiter() {
+        assertThat(read("id;net;note\n1;1,5;\"two\nlines, quoted\"\n2;2,5;x\n", ""))
+                .containsExactly("{'id':1,'net':1.5,'note':'two\\nlines, quoted'}", "{'id':2,'net':2.5,'note':'x'}");
+    }
+
+    @Test
     void commasInATitleAndInEveryRowDoNotHideTheDelimiter() {
         write("a.csv", "Sales, March\nDraft\nname;net, EUR\nbolt;1,5\n");
         assertFails("", "',' or ';'", "set 'delimiter'");
