@@ -44,7 +44,10 @@ final class TapRecords implements Records {
     private Optional<ObjectNode> read() {
         for (Message message = extraction.next(); message != null; message = extraction.next()) {
             if (message instanceof RecordMessage record && order.names().contains(record.stream())) {
-                return Optional.of(record.record());
+                // Spark only appends, and has that row already.
+                if (!record.repeat()) {
+                    return Optional.of(record.record());
+                }
             } else if (message instanceof SchemaMessage schema && order.names().contains(schema.stream())) {
                 announced = true;
                 startedOver |= schema.marker()

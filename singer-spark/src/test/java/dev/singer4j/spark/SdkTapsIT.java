@@ -148,8 +148,9 @@ class SdkTapsIT {
         assertThat(folder.resolve("checkpoint/sources/0/staged/1")).doesNotExist();
         assertThatThrownBy(() -> catchUp(stream(with(options, "shards", "2")), folder))
                 .hasMessageContaining("holds the states of 3 shards, so it cannot go on with 2");
-        assertThatThrownBy(() -> catchUp(stream(with(options, "replication_key", "id")), folder))
-                .hasMessageContaining("has started the stream 'orders' over");
+        assertThat(catchUp(stream(with(options, "replication_key", "id")), folder))
+                .as("rows under another cursor")
+                .isZero();
     }
 
     @Test
