@@ -152,6 +152,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <!-- An odd zone shows up any code that depends on the machine's. -->
           <argLine>-Duser.timezone=Asia/Kathmandu -XX:TieredStopAtLevel=1</argLine>
           <environmentVariables>

@@ -57,6 +57,18 @@ class NoticesIT extends Suite<SqliteStore> {
         assertThat(store.folder.resolve("tries")).hasContent("try");
     }
 
+    @Test
+    void theRunAfterARefreshRepeatsNoRowAtTheBookmark() throws IOException {
+        RunnerSuite.project(store, "tap: sh tap.sh, capabilities: [state]", "{}");
+        Files.writeString(
+                store.folder.resolve("tap.sh"),
+                "echo '" + Messages.with(schema("n:integer"), "{'bookmark_properties':['n']}") + "'\n"
+                        + "[ -n \"$4\" ] || echo '" + record("{'n':1}") + "'\necho '" + record("{'n':2}") + "'\necho '"
+                        + state("{'bookmarks':{'t':{'n':2}}}") + "'");
+        store.shell("singer run && singer run --full-refresh && singer run").succeeded();
+        assertThat(store.rows("SELECT n FROM t ORDER BY n")).containsExactly("1", "2");
+    }
+
     private JsonNode lastRun() {
         return Json.parse(
                         store.shell("singer runs --json --limit 1").succeeded().out())

@@ -43,6 +43,37 @@ abstract class OwnersSuite extends Suite<SqlStore> {
     }
 
     @Test
+    void aPrefixLeadsIntoNobodyElsesTable() {
+        store.load(ofStream("crm_t", KEYED, row(1)));
+        as("default", ",'table_prefix':'crm_'");
+        store.tryLoad(KEYED, row(2)).failedNaming("crm_t belongs to");
+        assertThat(ids("crm_t")).containsExactly("1");
+    }
+
+    @Test
+    void aReplayedRowIsThatOfThePipelineThatRejectedIt() {
+        as("a", ",'schema_contract':{'columns':'discard_row'}");
+        store.load(KEYED, row(1));
+        store.load(KEYED, record("{'id':2,'new':1}"));
+        as("default", "");
+        store.run("", "--replay-rejects").succeeded();
+        as("b", ",'shared_table':true,'load_method':'replace'");
+        store.load(snapshot(KEYED), row(7), end("{}"));
+        assertThat(ids("t")).containsExactly("1", "2", "7");
+    }
+
+    @Test
+    void historyIsNotStoredWithoutTheStateThatCoversIt() {
+        store.configure("{'streams':{'t':{'load_method':'scd2'}}}");
+        String changes = records("{'id':1,'v':'new'}", "{'id':1,'v':'paid'}");
+        String state = state("{'bookmarks':{'t':{'n':2}}}");
+        store.tryLoad(KEYED, ofStream("bad", KEYED, record("{'v':'no key'}")), changes, state)
+                .failedNaming("bad");
+        store.load(KEYED, ofStream("bad", KEYED, row(1)), changes, state);
+        assertThat(store.rows("SELECT v FROM t ORDER BY _valid_from")).containsExactly("new", "paid");
+    }
+
+    @Test
     void aSecondPipelineIsRefusedUntilItHasAPrefix() {
         as("a", "");
         store.load(snapshot(KEYED), row(1), end("{'bookmarks':{'t':{'n':1}}}"));

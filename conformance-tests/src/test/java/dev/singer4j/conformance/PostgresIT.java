@@ -11,6 +11,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.singer4j.protocol.Json;
+import dev.singer4j.schema.ContentHash;
 import dev.singer4j.sql.Jdbc;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -191,6 +192,18 @@ class PostgresIT extends DatabaseContract {
     }
 
     @Test
+    void aDeferredConstraintKeepsAColumnsTypeAndFailsNoRun(@TempDir Path folder) {
+        try (PostgresStore store = new PostgresStore(folder)) {
+            store.load(schema("id:integer n:integer", "id"), record("{'id':1,'n':7}"));
+            store.execute("ALTER TABLE t ADD FOREIGN KEY (id) REFERENCES t DEFERRABLE INITIALLY DEFERRED");
+            assertThat(store.load(schema("id:integer n:string", "id"), record("{'id':2,'n':'x'}"))
+                            .err())
+                    .contains("constraint needs it");
+            assertThat(store.rows("SELECT n, n__v_text FROM t ORDER BY id")).containsExactly("7|null", "null|x");
+        }
+    }
+
+    @Test
     void aLostConnectionLeavesRowsAndStateInAgreement(@TempDir Path folder) throws IOException {
         try (PostgresStore store = new PostgresStore(folder)) {
             Process load = store.process().start();
@@ -199,7 +212,8 @@ class PostgresIT extends DatabaseContract {
                 in.flush();
                 assertThat(load.inputReader(UTF_8).readLine()).isEqualTo("{\"n\":1}");
                 store.rows(
-                        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'singer4j'");
+                        "SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory' AND ((classid::bigint << 32) | objid::bigint) = "
+                                + ContentHash.of("singer4j " + store.schema));
                 in.write((record("{'id':2}") + "\n" + state("{'n':2}")).getBytes(UTF_8));
             }
             new Result(Executables.exitOf(load), "", Files.readString(folder.resolve("target.log")))

@@ -135,6 +135,14 @@ abstract class RepeatsSuite extends Suite<Store> {
     }
 
     @Test
+    void anActivationOfTheSameVersionRepeatsNoRow() {
+        String incremental = with(KEYLESS, "{'bookmark_properties':['n']}");
+        store.load(incremental, rows(1, 2), activate(5), at(2));
+        store.load(incremental, rows(2, 3), activate(5), at(3));
+        assertThat(store.contents("t")).hasSize(3);
+    }
+
+    @Test
     void anActivationLosesNoRepeatedRow() {
         store.load(KEYLESS, state("{}"), rows(1));
         store.load(KEYLESS, rows(1, 2), activate(5), state("{}"));

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
@@ -41,6 +42,21 @@ class SqliteIT extends DatabaseContract {
                 .succeeded();
         assertThat(open(folder).rows("SELECT id FROM t WHERE __loaded_at IS NOT NULL"))
                 .containsExactly("1");
+    }
+
+    @Test
+    void aChangeOfTypeScramblesNoViewAndTripsOverNone(@TempDir Path folder) {
+        SqlStore store = open(folder);
+        store.load(
+                schema("id:integer n:integer at:string", "id"),
+                record("{'id':1,'n':7,'at':'2026-03-01T11:00:00+01:00'}"));
+        store.execute("CREATE VIEW named (a, b, c, d) AS SELECT * FROM t");
+        List<String> before = store.rows("SELECT * FROM named");
+        store.load(schema("id:integer n:string at:string", "id"));
+        assertThat(store.rows("SELECT * FROM named")).isEqualTo(before);
+        store.execute("CREATE VIEW broken AS SELECT * FROM gone");
+        store.load(schema("id:integer n:integer at:date-time", "id"));
+        assertThat(store.value("SELECT at FROM t")).isEqualTo("2026-03-01T10:00:00+00:00");
     }
 
     @Test

@@ -149,7 +149,7 @@ abstract class TypeChangesSuite extends Suite<SqlStore> {
         store.execute("CREATE VIEW total AS SELECT sum(v) AS s FROM t");
         assertThat(store.load(ours(typed("string")), record("{'id':1,'v':'x'}"), end("{}"))
                         .err())
-                .contains("a view or an index");
+                .contains("a view, an index");
         assertThat(store.value("SELECT s FROM total")).isEqualTo("7");
         store.execute("DROP VIEW total");
         store.load(ours(typed("string")), end("{}"));
@@ -256,6 +256,45 @@ abstract class TypeChangesSuite extends Suite<SqlStore> {
         assertThat(store.rows("SELECT t.id, m.value FROM t JOIN t__l__m m ON m._root_id = t."
                         + (current.isEmpty() ? "id" : "_row_id") + current + " ORDER BY 2"))
                 .containsExactly("1|1", "1|2", "1|3");
+    }
+
+    @Test
+    void aLogRecordKeepsWhatARejectedOneChanged() {
+        String logged = schema("id:integer n:integer body:string _sdc_lsn:integer", "id");
+        store.configure("{'schema_contract':{'columns':'discard_row'}}");
+        store.load(logged, record("{'id':1,'n':1,'body':'old','_sdc_lsn':1}"));
+        store.load(logged, record("{'id':1,'n':2,'body':'new','added':1,'_sdc_lsn':2}"));
+        store.load(logged, record("{'id':1,'n':3,'_sdc_lsn':3}"));
+        assertThat(store.rows("SELECT n, body FROM t")).containsExactly("3|new");
+    }
+
+    @Test
+    void aReplayedLogRecordKeepsWhatItLeavesOut() {
+        store.configure("{'validate_records':true,'on_bad_record':'quarantine'}");
+        store.load(
+                schema("{'id':{'type':'integer'},'n':{'type':'integer','maximum':9},'body':{'type':'string'}}", "id"),
+                records("{'id':1,'n':1,'body':'long'}", "{'id':1,'n':99,'_sdc_lsn':1}"));
+        store.configure("{}");
+        store.run("", "--replay-rejects").succeeded();
+        assertThat(store.rows("SELECT n, body FROM t")).containsExactly("99|long");
+    }
+
+    @Test
+    void aLogRecordTakesNothingFromAStaleOne() {
+        String logged = schema("id:integer n:integer body:string", "id");
+        store.configure("{'dedup_sort':'n'}");
+        store.load(logged, records("{'id':1,'n':5,'body':'new'}", "{'id':2,'n':1,'body':'x'}"));
+        store.load(
+                logged,
+                records("{'id':2,'n':2,'_sdc_lsn':1}", "{'id':1,'n':3,'body':'old'}", "{'id':1,'n':6,'_sdc_lsn':2}"));
+        assertThat(store.rows("SELECT n, body FROM t WHERE id = 1")).containsExactly("6|new");
+    }
+
+    @Test
+    void aChangeOfKindThatTheTapDidNotSeeHasItsRowsReadAgain() {
+        store.load(ours(with(typed("integer"), "{'bookmark_properties':['id']}")), values("7"), end(ONE));
+        store.load(resumed(with(typed("string"), "{'bookmark_properties':['id']}"), ONE), end(ONE));
+        assertThat(store.state().at("/bookmarks/t/reread").booleanValue()).isTrue();
     }
 
     @Test

@@ -100,6 +100,17 @@ public final class Config {
         return Optional.ofNullable((T) values.get(setting.key()));
     }
 
+    /**
+     * These values, with one changed. It is not checked.
+     *
+     * @hidden
+     */
+    public <T> Config with(Setting<T> setting, T value) {
+        Map<String, Object> changed = new HashMap<>(values);
+        changed.put(setting.key(), value);
+        return new Config(changed, secrets);
+    }
+
     /** The values of the secret settings, so that output can be cleared of them. */
     public Set<String> secrets() {
         return Set.copyOf(secrets);

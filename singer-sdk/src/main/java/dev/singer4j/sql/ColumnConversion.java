@@ -108,6 +108,15 @@ final class ColumnConversion {
         moveVariants();
     }
 
+    /** For a type that the database stores as it does the old one, and that every value fits. */
+    void convertInPlace() {
+        String plain = SqlTable.quote(base.name);
+        db.execute("UPDATE " + db.name(table.name) + " SET " + plain + " = NULL WHERE NOT (" + holdsValue(base)
+                + ") AND " + plain + " IS NOT NULL");
+        move(base.name, requireNonNull(mappings.get(base)));
+        moveVariants();
+    }
+
     void moveVariants() {
         mappings.forEach((column, mapping) -> {
             if (!column.equals(base)) {
@@ -118,9 +127,11 @@ final class ColumnConversion {
 
     private void move(String column, Mapping mapping) {
         String from = SqlTable.quote(column);
-        db.execute("UPDATE " + db.name(table.name) + " AS t SET " + SqlTable.quote(base.name) + " = m.shown, " + from
-                + " = CASE WHEN m.exact = 1 THEN NULL ELSE t." + from
-                + " END FROM (SELECT d.v AS kept, c.v AS shown, c.exact FROM "
+        db.execute("UPDATE " + db.name(table.name) + " AS t SET " + SqlTable.quote(base.name) + " = m.shown"
+                + (column.equals(base.name)
+                        ? ""
+                        : ", " + from + " = CASE WHEN m.exact = 1 THEN NULL ELSE t." + from + " END")
+                + " FROM (SELECT d.v AS kept, c.v AS shown, c.exact FROM "
                 + db.name(mapping.values()) + " d JOIN " + db.name(mapping.converted()) + " c ON c.n = d.n) m WHERE t."
                 + from
                 + " = m.kept");

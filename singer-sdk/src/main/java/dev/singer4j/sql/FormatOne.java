@@ -46,6 +46,7 @@ final class FormatOne {
                                 stateId,
                                 checkpoint.tapOf(stream).orElse(""),
                                 checkpoint.state().path(StreamMarker.SHARD).stringValue(""),
+                                "",
                                 true));
             }
         }

@@ -5,13 +5,16 @@ import dev.singer4j.protocol.RecordData;
 import dev.singer4j.protocol.RecordMessage;
 import dev.singer4j.protocol.StreamMarker;
 import dev.singer4j.schema.FieldType;
+import dev.singer4j.state.CursorValue;
 import dev.singer4j.target.LoadMethod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -28,22 +31,37 @@ final class HeldRecords {
 
     private final Database db;
     private final Layout layout;
+    private final Rejects rejects;
+    private final boolean replaying;
+    private Optional<String> sortField = Optional.empty();
     private List<Held> held = new ArrayList<>();
     private long bytes;
     private List<String> declaredFields = List.of();
     private boolean allPartial;
 
-    HeldRecords(Database db, Layout layout) {
-        this.db = db;
+    HeldRecords(Workspace work, Layout layout, Rejects rejects) {
+        db = work.db;
+        replaying = work.replaying;
+        this.rejects = rejects;
         this.layout = layout;
     }
 
     void declare(FieldType type, LoadRules rules) {
         boolean merges = rules.method() == LoadMethod.MERGE || rules.method() == LoadMethod.SCD2;
-        declaredFields = type.fields().keySet().stream()
+        sortField = rules.dedupSort();
+        declaredFields = (replaying ? lastDeclaredFields() : type.fields().keySet().stream())
                 .filter(field -> merges && !rules.keys().isEmpty() && !field.startsWith(Metadata.PREFIX))
                 .toList();
         allPartial = rules.tapSays(StreamMarker.Trait.PARTIAL_RECORDS);
+    }
+
+    /** A replay has no SCHEMA. */
+    private Stream<String> lastDeclaredFields() {
+        return layout.tables.stream()
+                .flatMap(table -> table.columns.stream()
+                        .filter(column -> column.declared)
+                        .map(column -> table.fullPath(column.path).get(0)))
+                .distinct();
     }
 
     /** Takes a record if it has to wait, or {@code anyway}. Returns whether it did. */
@@ -80,9 +98,39 @@ final class HeldRecords {
                 .filter(field ->
                         partial.stream().anyMatch(one -> !one.message().record().has(field)))
                 .collect(Collectors.toSet());
-        Map<Key, JsonNode> latest = new StoredRecords(db, layout, lacking)
-                .read(partial.stream().map(this::keyOf).distinct().toList());
+        List<Key> keys = partial.stream().map(this::keyOf).distinct().toList();
+        Map<Key, JsonNode> latest = new StoredRecords(
+                        db,
+                        layout,
+                        Stream.concat(lacking.stream(), sortField.stream()).collect(Collectors.toSet()))
+                .read(keys);
+        // A rejected change is newer than the stored row, and is superseded by the record that follows it.
+        rejects.forEachOpen(
+                keys,
+                (key, record) -> advance(
+                        latest,
+                        key,
+                        latest.get(key) instanceof ObjectNode before
+                                ? before.deepCopy().setAll(record)
+                                : record));
         return taken.stream().map(one -> complete(one, lacking, latest)).toList();
+    }
+
+    /** A record that loses by {@code dedup_sort} gives its values to no later one. */
+    private void advance(Map<Key, JsonNode> latest, Key key, JsonNode record) {
+        Optional<CursorValue> own = sortOf(record);
+        boolean stale = Optional.ofNullable(latest.get(key))
+                .flatMap(this::sortOf)
+                .filter(before -> own.map(value -> value.isComparableTo(before) && value.compareTo(before) < 0)
+                        .orElse(true))
+                .isPresent();
+        if (!stale) {
+            latest.put(key, record);
+        }
+    }
+
+    private Optional<CursorValue> sortOf(JsonNode record) {
+        return sortField.flatMap(field -> CursorValue.of(record.path(field)));
     }
 
     private Key keyOf(Held one) {
@@ -95,7 +143,8 @@ final class HeldRecords {
     private Held complete(Held one, Set<String> lacking, Map<Key, JsonNode> latest) {
         Key key = keyOf(one);
         ObjectNode whole = Json.object().setAll(one.message().record());
-        JsonNode before = latest.put(key, whole);
+        JsonNode before = latest.get(key);
+        advance(latest, key, whole);
         if (!one.partial() || before == null) {
             return one;
         }

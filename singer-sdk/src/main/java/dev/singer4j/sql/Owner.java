@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ArrayNode;
  * @param shard {@code I/N}, or empty for a run without shards
  * @param formatOne whether it has written the table only in format 1, which let anyone do so
  */
-record Owner(String stateId, String tap, String shard, boolean formatOne) {
+record Owner(String stateId, String tap, String shard, String tablePrefix, boolean formatOne) {
     String pipeline() {
         return StateId.parse(stateId).name();
     }
@@ -24,6 +24,9 @@ record Owner(String stateId, String tap, String shard, boolean formatOne) {
 
     /** Shards count as one: by the pipeline's name, or in pipes, where each has a name of its own, by their shares. */
     boolean isSameAs(Owner other) {
+        if (!tablePrefix.equals(other.tablePrefix)) {
+            return false;
+        }
         return pipeline().equals(other.pipeline())
                 || (StateId.parse(stateId).shard().isEmpty()
                         && StateId.parse(other.stateId).shard().isEmpty()
@@ -33,7 +36,8 @@ record Owner(String stateId, String tap, String shard, boolean formatOne) {
     }
 
     String describe() {
-        return (tap.isEmpty() ? "" : tap + " under ") + "the state_id '" + pipeline() + "'";
+        return (tap.isEmpty() ? "" : tap + " under ") + "the state_id '" + pipeline() + "'"
+                + (tablePrefix.isEmpty() ? "" : " with the table_prefix '" + tablePrefix + "'");
     }
 
     static String toText(List<Owner> owners) {
@@ -42,6 +46,7 @@ record Owner(String stateId, String tap, String shard, boolean formatOne) {
                 .put("state_id", owner.stateId)
                 .put("tap", owner.tap)
                 .put("shard", owner.shard)
+                .put("table_prefix", owner.tablePrefix)
                 .put("format_1", owner.formatOne));
         return Json.text(json);
     }
@@ -53,6 +58,7 @@ record Owner(String stateId, String tap, String shard, boolean formatOne) {
                         json.path("state_id").asString(),
                         json.path("tap").asString(),
                         json.path("shard").asString(),
+                        json.path("table_prefix").asString(""),
                         json.path("format_1").asBoolean()))
                 .toList();
     }

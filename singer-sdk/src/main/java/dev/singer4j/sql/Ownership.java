@@ -33,7 +33,11 @@ final class Ownership {
         this.context = context;
         this.layout = layout;
         self = new Owner(
-                context.stateId(), header.tap().orElse(""), header.shard().orElse(""), false);
+                context.stateId(),
+                header.tap().orElse(""),
+                header.shard().orElse(""),
+                context.get(LoadSettings.TABLE_PREFIX),
+                false);
     }
 
     /** Makes this load an owner, or refuses it. {@code abandoned} says that the user has dropped or emptied the table. */
@@ -53,7 +57,7 @@ final class Ownership {
             checkContinues(before.get(), rules);
         }
         Owner claimant = self.tap().isEmpty() && before.isPresent()
-                ? new Owner(self.stateId(), before.get().tap(), before.get().shard(), false)
+                ? new Owner(self.stateId(), before.get().tap(), before.get().shard(), self.tablePrefix(), false)
                 : self;
         layout.owners = Stream.concat(
                         layout.owners.stream().filter(owner -> !owner.stateId().equals(self.stateId())),

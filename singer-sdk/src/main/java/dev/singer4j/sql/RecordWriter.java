@@ -71,7 +71,7 @@ final class RecordWriter {
                 rules.method() == LoadMethod.REPLACE || work.replaying ? List.of() : layout.columns(rules.mergeKey());
         seenKeys = new SeenKeys(work.seenKeys, layout.stream);
         shaper = new Shaper(work, layout, rules, parts, this::writeOut);
-        held = new HeldRecords(db, layout);
+        held = new HeldRecords(work, layout, rejects);
         keyedWriter = layout.identity == Layout.Identity.HISTORY
                 ? new HistoryWriter(db, layout, rules, work.run, retirement)
                 : new MergeWriter(db, layout, rules, work.run, retirement);

@@ -1,5 +1,6 @@
 package dev.singer4j.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.singer4j.protocol.Json;
@@ -13,7 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One stream's rows in {@code _singer_rejects}. A reject is superseded when a later record of its key is loaded. */
 final class Rejects {
@@ -107,6 +110,31 @@ final class Rejects {
         }
     }
 
+    /** Hands over the records of these keys that wait for a replay, the oldest first. */
+    void forEachOpen(List<Key> keys, BiConsumer<Key, ObjectNode> action) {
+        Map<Long, Key> suspects = new HashMap<>();
+        keys.stream().filter(key -> rejectedKeys.mayContain(key.hash)).forEach(key -> suspects.put(key.hash, key));
+        if (suspects.isEmpty()) {
+            return;
+        }
+        flush();
+        db.query(
+                        "SELECT key_hash, record FROM " + db.name(Bookkeeping.REJECTS) + " WHERE " + open() + " AND "
+                                + among(suspects.keySet()) + " ORDER BY reject_id",
+                        row -> Map.entry(requireNonNull(suspects.get(row.getLong(1))), (ObjectNode)
+                                Json.parse(row.getString(2))),
+                        db.storable(id))
+                .forEach(reject -> action.accept(reject.getKey(), reject.getValue()));
+    }
+
+    private String among(Set<Long> hashes) {
+        return Database.within(
+                List.of("key_hash"),
+                db.stage(
+                        KEY_HASH,
+                        hashes.stream().map(hash -> new Object[] {hash}).toList()));
+    }
+
     /** A complete extract has said the last word on every record that earlier loads rejected. */
     void supersedeEarlierLoads() {
         markSuperseded("load_id <> " + run.id);
@@ -135,11 +163,7 @@ final class Rejects {
         waitingByKey.clear();
         db.inBackground(stream, () -> {
             if (!hashes.isEmpty()) {
-                markSuperseded(Database.within(
-                        List.of("key_hash"),
-                        db.stage(
-                                KEY_HASH,
-                                hashes.stream().map(hash -> new Object[] {hash}).toList())));
+                markSuperseded(among(hashes));
             }
             db.insert(Bookkeeping.REJECTS, rows);
         });

@@ -34,6 +34,14 @@ final class Replay {
         run = destination.workspace().run;
     }
 
+    static List<String> stateIdsWithRejects(Database db) {
+        return db.query(
+                "SELECT state_id FROM " + db.name(Bookkeeping.LOADS) + " WHERE load_id IN (SELECT load_id FROM "
+                        + db.name(Bookkeeping.REJECTS)
+                        + " WHERE NOT superseded) GROUP BY state_id ORDER BY min(load_id)",
+                row -> row.getString(1));
+    }
+
     void run() {
         Map<String, JsonNode> lastRules = new LinkedHashMap<>();
         db.query(
@@ -54,14 +62,15 @@ final class Replay {
 
     /** The schema that invalid records broke is not stored, so they wait until validation is turned off. */
     private String waiting() {
-        return "NOT superseded AND reject_id < " + run.firstId()
+        String loads = db.name(Bookkeeping.LOADS);
+        return "NOT superseded AND reject_id < " + run.firstId() + " AND load_id IN (SELECT load_id FROM " + loads
+                + " WHERE state_id = (SELECT state_id FROM " + loads + " WHERE load_id = " + run.id + "))"
                 + (context.get(TargetSettings.VALIDATE_RECORDS) ? " AND action <> '" + Rejects.INVALID + "'" : "");
     }
 
     private void replay(String id, StreamHeader header) {
         StreamLoad stream = destination.open(header);
-        String waiting = db.name(Bookkeeping.REJECTS) + " WHERE "
-                + stream.ownership().own("stream = ? AND " + waiting(), "load_id");
+        String waiting = db.name(Bookkeeping.REJECTS) + " WHERE " + "stream = ? AND " + waiting();
         for (List<Reject> page = page(waiting, id, header.name(), 0);
                 !page.isEmpty();
                 page = page(

@@ -22,7 +22,7 @@ final class Retyping {
     /** The columns that could not follow the source, and why. */
     private final Map<Column, Conflict> conflicts = new LinkedHashMap<>();
 
-    private boolean leftValuesBehind;
+    private boolean mayDifferFromSource;
 
     private record Conflict(Table table, ColumnType declared, String cause, String remedy) {}
 
@@ -174,8 +174,8 @@ final class Retyping {
                     new Conflict(
                             table,
                             wanted,
-                            "a view or an index uses it",
-                            "drop that view or index for one run, and make it again afterwards"));
+                            "a view, an index, a trigger or a constraint needs it",
+                            "drop that for one run, and make it again afterwards"));
             return;
         }
         base.declaredType = wanted;
@@ -213,9 +213,13 @@ final class Retyping {
             }
             Optional<Column> rest =
                     conversion.isLossless() ? Optional.empty() : Optional.of(evolution.variant(table, base, old));
-            conversion.retype(statements, rest);
+            if (rest.isEmpty() && types.isStoredAlike(old, wanted)) {
+                conversion.convertInPlace();
+            } else {
+                conversion.retype(statements, rest);
+            }
             conversion.finish();
-            leftValuesBehind |= rest.isPresent();
+            mayDifferFromSource |= rest.isPresent() || !(old.isNumeric() && wanted.isNumeric());
             run.report(
                     layout.stream,
                     "Table " + table.name + ": changed the column " + base.name + " from " + old + " to " + wanted
@@ -230,9 +234,9 @@ final class Retyping {
         return Optional.empty();
     }
 
-    /** Whether a plain column is null in rows whose value did not convert. */
-    boolean leftValuesBehind() {
-        return leftValuesBehind;
+    /** Whether a value did not convert, or changed its kind, which the source may have done otherwise. */
+    boolean mayDifferFromSource() {
+        return mayDifferFromSource;
     }
 
     /** Raises a notice for each column whose values go elsewhere, or may be refused, because it kept its type. */

@@ -10,6 +10,7 @@ import dev.singer4j.target.LoadMethod;
 import dev.singer4j.target.StreamRefusal;
 import dev.singer4j.target.Target;
 import dev.singer4j.target.TargetContext;
+import dev.singer4j.target.TargetSettings;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
@@ -95,7 +96,23 @@ public abstract class SqlTarget extends Target {
             super.execute(invocation);
             return;
         }
-        TargetContext context = new TargetContext(invocation.config(), invocation.log(), Clock.systemUTC());
+        TargetContext given = new TargetContext(invocation.config(), invocation.log(), Clock.systemUTC());
+        // Rows belong to the pipeline whose rejects they were.
+        for (String stateId : pipelinesToReplay(given)) {
+            replay(new TargetContext(
+                    given.config().with(TargetSettings.STATE_ID, stateId), given.log(), given.clock()));
+        }
+    }
+
+    private List<String> pipelinesToReplay(TargetContext context) {
+        try (Dialect dialect = dialect(context);
+                Database db = Database.forReading(dialect).orElse(null)) {
+            List<String> found = db == null || Bookkeeping.format(db) == 0 ? List.of() : Replay.stateIdsWithRejects(db);
+            return found.isEmpty() ? List.of(context.stateId()) : found;
+        }
+    }
+
+    private void replay(TargetContext context) {
         try (SqlDestination destination = new SqlDestination(dialect(context), context, true)) {
             reportingFailure(destination, context, new Replay(destination, context)::run);
         } catch (StreamRefusal e) {

@@ -215,7 +215,7 @@ final class StreamLoad implements StreamSink {
     @Override
     public void activate(long version) {
         writeHeld();
-        if (rules.settings().get(LoadSettings.ACTIVATE_VERSION) && versions.activate(version)) {
+        if (honoursActivations() && versions.activate(version)) {
             checkReplacement(true);
             retireOtherVersions(version);
         }
@@ -320,6 +320,11 @@ final class StreamLoad implements StreamSink {
     }
 
     @Override
+    public boolean honoursActivations() {
+        return rules.settings().get(LoadSettings.ACTIVATE_VERSION);
+    }
+
+    @Override
     public boolean tracksShards() {
         return true;
     }
@@ -360,11 +365,7 @@ final class StreamLoad implements StreamSink {
                 && rules.skipsUnchangedRows()
                 && layout.identity == Layout.Identity.KEY
                 && !rules.tapSays(StreamMarker.Trait.REREADS)
-                && (parts.retyping().leftValuesBehind() || (writer != null && writer.declaredMore()));
-    }
-
-    Ownership ownership() {
-        return ownership;
+                && (parts.retyping().mayDifferFromSource() || (writer != null && writer.declaredMore()));
     }
 
     void writeHeld() {

@@ -138,10 +138,8 @@ public final class Cursor {
 
     private Admission admitUnplaced(ObjectNode record, @Nullable CursorValue value) {
         unplaced.add(ContentHash.of(record), 0, () -> 0);
-        if (!rule.keyed()) {
-            unplacedValues.add(SentRows.hashOf(value), 0, () -> 0);
-        }
-        return remembered.match(record, value, rule.keyed());
+        unplacedValues.add(SentRows.hashOf(value), 0, () -> 0);
+        return remembered.match(record, value, false);
     }
 
     /** As a text, {@code INV-10} lies before {@code INV-9}, and would be taken for an old row. */
@@ -231,7 +229,7 @@ public final class Cursor {
     /** The bookmark that covers the records so far. Valid only if no later one can lie below them. */
     public ObjectNode checkpoint() {
         settleAsFarAs(unsettled.highest());
-        return bookmark(true);
+        return bookmark(remembered.unmatched(), remembered.unmatchedPlaces());
     }
 
     /** The bookmark after the partition's last record. */
@@ -242,7 +240,8 @@ public final class Cursor {
         boolean leftBehind =
                 settled != null && (resumedAt == null || lookBack(settled).compareTo(resumedAt) > 0);
         boolean keep = !leftBehind && (!rule.keyed() || !hasRecords);
-        return bookmark(keep);
+        // The place of a row that has gone must not cancel another's.
+        return bookmark(keep ? remembered.unmatched() : LongStream.empty(), LongStream.empty());
     }
 
     private void settleAsFarAs(@Nullable CursorValue read) {
@@ -257,8 +256,7 @@ public final class Cursor {
                 .orElse(null);
     }
 
-    private ObjectNode bookmark(boolean keepsUnmatched) {
-        LongStream earlier = keepsUnmatched ? remembered.unmatched() : LongStream.empty();
+    private ObjectNode bookmark(LongStream earlier, LongStream earlierPlaces) {
         hashNewest();
         String boundary = RowCounts.encode(
                 Stream.of(earlier, nearSettled.from(floorPosition()), unsettled.hashes(), unplaced.from(0))
@@ -279,8 +277,7 @@ public final class Cursor {
         if (settled != null && rule.lookBack().isPresent()) {
             bookmark.set(Position.FLOOR, lookBack(settled).max(start).json());
         }
-        String values = RowCounts.encode(LongStream.concat(
-                keepsUnmatched ? remembered.unmatchedPlaces() : LongStream.empty(), unplacedValues.from(0)));
+        String values = RowCounts.encode(LongStream.concat(earlierPlaces, unplacedValues.from(0)));
         if (!values.isEmpty()) {
             bookmark.put(Position.UNPLACED, values);
         }

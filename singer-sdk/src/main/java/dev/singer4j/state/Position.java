@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
  * @param settled no row can still turn up below this. It is missing if that is known of no value.
  * @param floor how far down the boundary reaches. A longer look-back would repeat the rows before that.
  * @param boundary the hashes of the rows that were sent, and that a resumed read meets again
- * @param unplaced in a stream without keys, the hashes of the cursor values of those that had none, or one in the future
+ * @param unplaced the hashes of the cursor values of those that had none, or one in the future
  * @hidden
  */
 public record Position(

@@ -220,7 +220,12 @@ final class Load implements AutoCloseable {
     }
 
     private void end(boolean proven, MessageSource source) {
-        if (passedOver != null && recovery.isInseparable(passedOver, checkpoint)) {
+        JsonNode withheld = passedOver;
+        if (withheld != null
+                && (recovery.isInseparable(withheld, checkpoint)
+                        || streams.values().stream()
+                                .anyMatch(stream ->
+                                        stream.hasNewHistory() && positionOf(stream.header, withheld) != 0))) {
             throw recovery.failTogether();
         }
         boolean brokeOff = !proven

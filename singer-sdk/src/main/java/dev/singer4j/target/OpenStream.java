@@ -24,6 +24,7 @@ final class OpenStream implements AutoCloseable {
     private @Nullable RepeatGuard guard;
     private OptionalLong activated = OptionalLong.empty();
     private boolean appends;
+    private boolean usuallyAppends;
     private boolean needsCoverage;
     private boolean started;
     private boolean unversioned;
@@ -42,8 +43,10 @@ final class OpenStream implements AutoCloseable {
 
     /** Starts to cancel the rows that the table has, and to remember those that the next run may send again. */
     void guardAgainstRepeats(JsonNode remembered, long position, boolean sameRun) {
-        if (appends && !context.get(TargetSettings.ALLOW_REPEATS)) {
-            guard = new RepeatGuard(header, sink.hasRows() ? remembered : Json.object(), position, sameRun);
+        if (usuallyAppends && !context.get(TargetSettings.ALLOW_REPEATS)) {
+            // A refresh starts from nothing, and the run after it appends again.
+            guard = new RepeatGuard(
+                    header, appends && sink.hasRows() ? remembered : Json.object(), appends ? position : 0, sameRun);
         }
     }
 
@@ -75,6 +78,7 @@ final class OpenStream implements AutoCloseable {
                 .map(message -> new RecordValidator(message.schema()))
                 .orElse(null);
         appends = sink.method() == LoadMethod.APPEND;
+        usuallyAppends = sink.usualMethod() == LoadMethod.APPEND;
         needsCoverage = header.tap().isEmpty() && (appends || sink.method() == LoadMethod.SCD2);
     }
 
@@ -87,7 +91,8 @@ final class OpenStream implements AutoCloseable {
         started = true;
         trailing = true;
         unversioned |= record.version().isEmpty() && activated.isEmpty();
-        if (!appends || !(record.repeat() || (guard != null && guard.isRepeat(record)))) {
+        boolean repeat = (appends && record.repeat()) || (usuallyAppends && guard != null && guard.isRepeat(record));
+        if (!repeat) {
             store(record);
         }
     }
@@ -107,7 +112,7 @@ final class OpenStream implements AutoCloseable {
             return;
         }
         if (guard != null) {
-            guard.activate(version, this::store);
+            guard.activate(version, sink.honoursActivations() ? this::store : record -> {});
         }
         activated = OptionalLong.of(version);
         sink.activate(version);
@@ -124,6 +129,11 @@ final class OpenStream implements AutoCloseable {
     /** Whether records have come since the last STATE. */
     boolean isTrailing() {
         return trailing;
+    }
+
+    /** Whether its new rows would be false history if they came again. */
+    boolean hasNewHistory() {
+        return needsCoverage && !appends && hasUncommitted();
     }
 
     boolean holdsCommits() {
@@ -164,7 +174,7 @@ final class OpenStream implements AutoCloseable {
 
     /** What the next run needs in order to know repeated rows. */
     ObjectNode repeats() {
-        return guard == null || !appends ? Json.object() : guard.toJson();
+        return guard == null || !usuallyAppends ? Json.object() : guard.toJson();
     }
 
     void committed() {

@@ -43,6 +43,7 @@ final class RepeatGuard implements AutoCloseable {
     private static final String EARLIER = "earlier";
     private static final String SEEN = "seen";
     private static final String TOO_MANY = "too_many";
+    private static final String VERSION = "version";
 
     private final String stream;
     private final boolean ownTap;
@@ -67,6 +68,11 @@ final class RepeatGuard implements AutoCloseable {
     private Hashes valuesOfRanked = new Hashes();
     private boolean endsInRepeats;
     private OptionalLong activated = OptionalLong.empty();
+
+    /** The version that an activation has given to all the remembered rows that came without one. */
+    private OptionalLong adoptedVersion;
+
+    private final OptionalLong versionOfEarlier;
     private long unhashedBytes;
     private long position;
 
@@ -85,6 +91,8 @@ final class RepeatGuard implements AutoCloseable {
         firstPosition = position;
         this.position = position;
         earlierAreIncomplete = stored.has(TOO_MANY);
+        versionOfEarlier = stored.path(VERSION).longValueOpt();
+        adoptedVersion = versionOfEarlier;
         LongStream seen = RowCounts.decode(stored.path(SEEN).stringValue("")).untaken();
         earlier = RowCounts.decode(stored.path(EARLIER).stringValue(""));
         if (sameRun) {
@@ -103,8 +111,12 @@ final class RepeatGuard implements AutoCloseable {
                     "Stream '" + stream + "' sends rows again, and over " + MAX_ROWS
                             + " are too many to tell which of them are stored; remove its rows and load it afresh, give it keys, or set allow_repeats.");
         }
-        if (repeat && !ownTap && record.version().isEmpty() && activated.isEmpty()) {
-            unversioned.accept(record);
+        if (!ownTap && record.version().isEmpty() && activated.isEmpty()) {
+            if (repeat) {
+                unversioned.accept(record);
+            } else {
+                adoptedVersion = OptionalLong.empty();
+            }
         }
         endsInRepeats = repeat;
         if (remembers) {
@@ -175,9 +187,12 @@ final class RepeatGuard implements AutoCloseable {
     void activate(long version, Consumer<RecordMessage> write) {
         hashWaiting(this::hash);
         activated = OptionalLong.of(version);
+        adoptedVersion = activated;
         unversioned.drain(MessageReader.Records.PARSED, messages -> {
             while (messages.next() instanceof RecordMessage record) {
-                write.accept(record);
+                if (!versionOfEarlier.equals(activated)) {
+                    write.accept(record);
+                }
             }
         });
     }
@@ -254,6 +269,9 @@ final class RepeatGuard implements AutoCloseable {
         }
         if (sinceState.size + atBookmark.size > 0) {
             json.put(SEEN, RowCounts.encode(LongStream.concat(sinceState.stream(), atBookmark.stream())));
+        }
+        if (!json.isEmpty()) {
+            adoptedVersion.ifPresent(version -> json.put(VERSION, version));
         }
         boolean tooMany = sinceState.isFull() || atBookmark.isFull() || (earlierAreIncomplete && !earlier.isUsedUp());
         return tooMany ? json.put(TOO_MANY, true) : json;

@@ -60,6 +60,15 @@ public interface StreamSink {
     /** A later SCHEMA of this stream. */
     default void describe(SchemaMessage schema) {}
 
+    /**
+     * Whether {@link #activate} may retire rows.
+     *
+     * @hidden
+     */
+    default boolean honoursActivations() {
+        return true;
+    }
+
     /** An ACTIVATE_VERSION of this stream. */
     default void activate(long version) {}
 

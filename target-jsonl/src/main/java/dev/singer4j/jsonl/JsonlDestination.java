@@ -129,6 +129,11 @@ final class JsonlDestination implements Destination {
         }
 
         @Override
+        public boolean honoursActivations() {
+            return false;
+        }
+
+        @Override
         public boolean hasRows() {
             Predicate<String> isOwn = names.anyOf(stream);
             try (Stream<Path> files = Files.list(folder)) {

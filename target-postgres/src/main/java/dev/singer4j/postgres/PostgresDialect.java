@@ -217,7 +217,13 @@ final class PostgresDialect implements Dialect {
         // Taken before the trial, so that a lock which is not granted fails the run and is not taken for a view.
         Jdbc.execute(connection, "LOCK TABLE " + qualify(table, false));
         List<String> statements = List.of(alterType(table, column.name(), type) + " USING NULL");
-        return Jdbc.wouldRun(connection, statements) ? statements : List.of();
+        // A table cannot be altered while checks of its updated rows are pending.
+        boolean defers = !Jdbc.texts(
+                        connection,
+                        "SELECT 1 FROM pg_trigger WHERE tgrelid = to_regclass(?) AND tginitdeferred",
+                        qualify(table, false))
+                .isEmpty();
+        return !defers && Jdbc.wouldRun(connection, statements) ? statements : List.of();
     }
 
     /** A published table that has no primary key refuses updates and deletes, unless its rows are identified whole. */

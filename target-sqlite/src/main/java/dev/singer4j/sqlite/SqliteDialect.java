@@ -20,6 +20,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteOpenMode;
@@ -38,6 +39,10 @@ final class SqliteDialect implements Dialect {
     private static final int IO_ERROR = 10;
     private static final int FULL = 13;
     private static final int CANNOT_OPEN = 14;
+    private static final Pattern ALL_COLUMNS = Pattern.compile("(select|distinct|[,.])\\s*\\*");
+    private static final Pattern BY_POSITION =
+            Pattern.compile("\\b(insert|union|intersect|except)\\b|\\)\\s*as\\s*\\(?\\s*(select|with)\\b");
+
     private static final int TOO_BIG = 18;
     private static final int CONSTRAINT = 19;
     private static final int NOT_A_DATABASE = 26;
@@ -157,7 +162,18 @@ final class SqliteDialect implements Dialect {
         List<String> statements = List.of(
                 alter + " DROP COLUMN " + name,
                 alter + " ADD COLUMN " + name + " " + mapping(type).sqlType());
-        return Jdbc.wouldRun(connection, statements) ? statements : List.of();
+        return !isReadByPosition(connection, table) && Jdbc.wouldRun(connection, statements) ? statements : List.of();
+    }
+
+    /** A column that is added again comes last, which would scramble these. */
+    private static boolean isReadByPosition(Connection connection, String table) throws SQLException {
+        return Jdbc.texts(
+                        connection,
+                        "SELECT lower(sql) FROM sqlite_schema WHERE type IN ('view', 'trigger') AND instr(lower(sql), ?)",
+                        table)
+                .stream()
+                .anyMatch(sql -> ALL_COLUMNS.matcher(sql).find()
+                        && BY_POSITION.matcher(sql).find());
     }
 
     @Override
