@@ -78,6 +78,22 @@ class SqlChangesIT {
     }
 
     @Test
+    void aDroppedColumnDoesNotMakeALateRowPassForAnother() throws SQLException {
+        try (SqlLife life = new SqlLife("postgresql", folder)) {
+            life.source.execute("CREATE TABLE t (id int, v text)", "INSERT INTO t VALUES (1, 'a')");
+            life.by("id");
+            life.sync();
+            life.begin("INSERT INTO t VALUES (2, 'late')");
+            life.source.execute("INSERT INTO t VALUES (3, 'b')");
+            life.sync();
+            life.commit();
+            life.source.execute("ALTER TABLE t DROP COLUMN v");
+            life.sync();
+            assertThat(life.rows("id")).containsExactly("1", "2", "3");
+        }
+    }
+
+    @Test
     void aDroppedColumnNeitherHidesNorDoublesRowsWithoutAPlace() throws SQLException {
         try (SqlLife life = new SqlLife("sqlite", folder)) {
             life.source.execute(

@@ -53,8 +53,6 @@ public final class Cursor {
     /** The rows that have no value, or one in the future. Every run meets them. */
     private final RecentRows unplaced;
 
-    private final RecentRows unplacedValues;
-
     private @Nullable CursorValue settled;
     private @Nullable CursorValue previous;
     private boolean hasRecords;
@@ -74,7 +72,7 @@ public final class Cursor {
         remembered = new SentRows(position, changes);
         nearSettled = new RecentRows(rule.field());
         unplaced = new RecentRows(rule.field());
-        unplacedValues = new RecentRows(rule.field());
+
         unsettled = new UnsettledRows(horizon, this::settle);
     }
 
@@ -133,12 +131,12 @@ public final class Cursor {
         } else {
             unsettled.add(new Row(value, record));
         }
-        return remembered.match(record, value, resumedAt != null && value.compareTo(resumedAt) <= 0);
+        return remembered.match(record, value, resumedAt != null && value.compareTo(resumedAt) == 0);
     }
 
     private Admission admitUnplaced(ObjectNode record, @Nullable CursorValue value) {
-        unplaced.add(ContentHash.of(record), 0, () -> 0);
-        unplacedValues.add(SentRows.hashOf(value), 0, () -> 0);
+        unplaced.add(ContentHash.of(record), SentRows.hashOf(value), 0, () -> 0);
+
         return remembered.match(record, value, false);
     }
 
@@ -190,7 +188,10 @@ public final class Cursor {
     private void hashNewest() {
         if (newest != null) {
             nearSettled.add(
-                    newest.hash(), rule.lookBack().isPresent() ? newest.value.position() : 0, this::floorPosition);
+                    newest.hash(),
+                    newest.value.hash(),
+                    rule.lookBack().isPresent() ? newest.value.position() : 0,
+                    this::floorPosition);
             newest = null;
         }
     }
@@ -277,9 +278,12 @@ public final class Cursor {
         if (settled != null && rule.lookBack().isPresent()) {
             bookmark.set(Position.FLOOR, lookBack(settled).max(start).json());
         }
-        String values = RowCounts.encode(LongStream.concat(earlierPlaces, unplacedValues.from(0)));
+        String values =
+                RowCounts.encode(Stream.of(earlierPlaces, nearSettled.places(), unsettled.places(), unplaced.places())
+                        .flatMapToLong(places -> places)
+                        .filter(place -> highest == null || place != highest.hash()));
         if (!values.isEmpty()) {
-            bookmark.put(Position.UNPLACED, values);
+            bookmark.put(Position.PLACES, values);
         }
         return boundary.isEmpty() ? bookmark : bookmark.put(Position.BOUNDARY, boundary);
     }

@@ -26,7 +26,7 @@ public final class FormerBookmark {
         this.bookmark = bookmark;
         field = Position.fieldOf(bookmark).orElse(ownField);
         position = Position.in(bookmark, field);
-        boundary = new SentRows(position, changes);
+        boundary = new SentRows(changes.retyped().contains(field) ? position.withoutPlaces() : position, changes);
         earlier = within(bookmark, ownField, changes);
     }
 
@@ -60,6 +60,7 @@ public final class FormerBookmark {
             bookmark.optional(key).ifPresent(value -> json.set(key, value));
         }
         earlier.ifPresent(former -> json.set(KEY, former.toJson()));
-        return json.put(Position.BOUNDARY, RowCounts.encode(boundary.unmatched()));
+        return json.put(Position.PLACES, RowCounts.encode(boundary.unmatchedPlaces()))
+                .put(Position.BOUNDARY, RowCounts.encode(boundary.unmatched()));
     }
 }

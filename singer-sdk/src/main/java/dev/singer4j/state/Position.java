@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
  * @param settled no row can still turn up below this. It is missing if that is known of no value.
  * @param floor how far down the boundary reaches. A longer look-back would repeat the rows before that.
  * @param boundary the hashes of the rows that were sent, and that a resumed read meets again
- * @param unplaced the hashes of the cursor values of those that had none, or one in the future
+ * @param places the hashes of those rows' cursor values, where they are not the highest
  * @hidden
  */
 public record Position(
@@ -18,13 +18,13 @@ public record Position(
         Optional<CursorValue> settled,
         Optional<CursorValue> floor,
         String boundary,
-        String unplaced) {
+        String places) {
     static final String KEY = "replication_key";
     static final String VALUE = "replication_key_value";
     static final String SETTLED = "settled";
     static final String FLOOR = "boundary_from";
     static final String BOUNDARY = "boundary";
-    static final String UNPLACED = "unplaced";
+    static final String PLACES = "boundary_values";
 
     /** That of a first run. */
     public static final Position NONE = new Position(Optional.empty(), Optional.empty(), Optional.empty(), "", "");
@@ -44,7 +44,7 @@ public record Position(
                 settled,
                 settled.map(value -> CursorValue.of(bookmark.path(FLOOR)).orElse(value)),
                 bookmark.path(BOUNDARY).stringValue(""),
-                bookmark.path(UNPLACED).stringValue(""));
+                bookmark.path(PLACES).stringValue(""));
     }
 
     /** The cursor field that a bookmark names. */
@@ -69,6 +69,10 @@ public record Position(
     /** An empty window may have left a time here before any record showed that the source writes numbers. */
     public Position spelledAs(Epoch epoch) {
         return new Position(
-                highest.map(epoch::spell), settled.map(epoch::spell), floor.map(epoch::spell), boundary, unplaced);
+                highest.map(epoch::spell), settled.map(epoch::spell), floor.map(epoch::spell), boundary, places);
+    }
+
+    Position withoutPlaces() {
+        return new Position(highest, settled, floor, boundary, "");
     }
 }

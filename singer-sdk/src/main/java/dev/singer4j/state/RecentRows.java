@@ -9,6 +9,7 @@ import java.util.stream.LongStream;
 final class RecentRows {
     private final String field;
     private long[] hashes = new long[16];
+    private long[] places = new long[16];
     private double[] positions = new double[16];
     private int size;
 
@@ -17,15 +18,17 @@ final class RecentRows {
     }
 
     /** When room runs out, the rows below {@code floor} are forgotten. */
-    void add(long hash, double position, DoubleSupplier floor) {
+    void add(long hash, long place, double position, DoubleSupplier floor) {
         if (size == hashes.length) {
             forgetBelow(floor.getAsDouble());
             if (size > hashes.length / 2) {
                 hashes = Arrays.copyOf(hashes, 2 * size);
+                places = Arrays.copyOf(places, 2 * size);
                 positions = Arrays.copyOf(positions, 2 * size);
             }
         }
         hashes[size] = hash;
+        places[size] = place;
         positions[size++] = position;
     }
 
@@ -34,6 +37,7 @@ final class RecentRows {
         for (int i = 0; i < size; i++) {
             if (positions[i] >= floor) {
                 hashes[kept] = hashes[i];
+                places[kept] = places[i];
                 positions[kept++] = positions[i];
             }
         }
@@ -51,6 +55,11 @@ final class RecentRows {
 
     int size() {
         return size;
+    }
+
+    /** The hashes of their cursor values. */
+    LongStream places() {
+        return Arrays.stream(places, 0, size);
     }
 
     LongStream from(double floor) {

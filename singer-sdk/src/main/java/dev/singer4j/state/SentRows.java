@@ -9,18 +9,18 @@ import tools.jackson.databind.node.ObjectNode;
 /** Knows the rows of a bookmark's boundary again, also after the stream's fields have changed. */
 final class SentRows {
     private final RowCounts hashes;
-    private final RowCounts unplaced;
+    private final RowCounts places;
     private final FieldChanges changes;
-    private int placedLeft;
+    private int othersLeft;
 
     SentRows(Position position, FieldChanges changes) {
         hashes = RowCounts.decode(position.boundary());
-        unplaced = RowCounts.decode(position.unplaced());
-        placedLeft = hashes.size() - unplaced.size();
+        places = RowCounts.decode(position.places());
+        othersLeft = hashes.size() - places.size();
         this.changes = changes;
     }
 
-    /** Each remembered row accounts for one record. {@code passed} says that an earlier run has read beyond this one's place. */
+    /** Each remembered row accounts for one record. {@code passed} says that it may be one of those whose places are not listed. */
     Cursor.Admission match(ObjectNode record, @Nullable CursorValue value, boolean passed) {
         if (hashes.isUsedUp()) {
             return Cursor.Admission.NEW;
@@ -39,7 +39,7 @@ final class SentRows {
     }
 
     private boolean takePlace(@Nullable CursorValue value, boolean passed) {
-        return (!unplaced.isUsedUp() && unplaced.take(hashOf(value))) || (passed && placedLeft-- > 0);
+        return (!places.isUsedUp() && places.take(hashOf(value))) || (passed && othersLeft-- > 0);
     }
 
     static long hashOf(@Nullable CursorValue value) {
@@ -47,7 +47,7 @@ final class SentRows {
     }
 
     LongStream unmatchedPlaces() {
-        return unplaced.untaken();
+        return places.untaken();
     }
 
     LongStream unmatched() {

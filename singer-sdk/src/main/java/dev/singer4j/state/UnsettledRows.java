@@ -78,6 +78,10 @@ final class UnsettledRows {
         return rows.stream().mapToLong(Row::hash);
     }
 
+    LongStream places() {
+        return rows.stream().mapToLong(row -> row.value.hash());
+    }
+
     int size() {
         return rows.size();
     }

@@ -78,7 +78,7 @@ final class Table {
                         stream.keyed() ? Cursor.ID : Cursor.TIME,
                         stream.keyed() ? Cursor.ID : Cursor.REVISION)
                 : Cursor.NONE;
-        lacksPrimaryKey = stream.keyed() && cursor != Cursor.ID && dice.oneIn(6);
+        lacksPrimaryKey = stream.keyed() && cursor != Cursor.ID && dice.oneIn(6) && stream.incremental();
 
         columns.put(Row.ID, cursor != Cursor.ID && dice.oneIn(4) ? ColumnType.TEXT : ColumnType.INTEGER);
         columns.put(Row.REVISION, ColumnType.INTEGER);

@@ -67,7 +67,10 @@ final class Housekeeping {
         events.addRare(
                 "new file begins like a removed one",
                 List.of(stream),
-                removable && appended && !entity.settings.containsKey(ON_MOVE),
+                removable
+                        && appended
+                        && !entity.settings.containsKey(ON_MOVE)
+                        && entity.files.values().stream().noneMatch(file -> file.copied),
                 () -> {
                     removeOldest();
                     DataFile file = nextFile.get();

@@ -64,7 +64,9 @@ public final class Pipeline {
                                 NAME,
                                 mode == Mode.RUNNER ? source.tap() : "[" + source.tap() + "], capabilities: [state]",
                                 target,
-                                month.dice().oneIn(4) ? 1 : 0));
+                                // Without a catalog, a retry reads every stream again, and so is a later run to a file
+                                // that waits.
+                                month.dice().oneIn(4) && mode == Mode.RUNNER ? 1 : 0));
     }
 
     public boolean hasStatus() {
