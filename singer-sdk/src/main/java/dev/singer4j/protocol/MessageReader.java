@@ -87,6 +87,7 @@ public final class MessageReader implements MessageSource, AutoCloseable {
 
     private String firstStream = "";
     private boolean severalStreams;
+    private boolean lastStream;
 
     public MessageReader(InputStream in, int maxLineBytes, Records records, Consumer<String> warnings) {
         this.warnings = warnings;
@@ -151,6 +152,9 @@ public final class MessageReader implements MessageSource, AutoCloseable {
                 if (message instanceof SchemaMessage schema) {
                     firstStream = firstStream.isEmpty() ? schema.stream() : firstStream;
                     severalStreams |= !schema.stream().equals(firstStream);
+                    lastStream = schema.marker()
+                            .filter(marker -> marker.has(StreamMarker.Trait.LAST))
+                            .isPresent();
                 }
                 if (message != null) {
                     return message;
@@ -186,9 +190,9 @@ public final class MessageReader implements MessageSource, AutoCloseable {
         if (parsed.chunk() == null) {
             ending = parsed;
         } else if (journal != null) {
-            // Beside a target that only copies its input, a second copy would cost too much where it is unlikely to be
-            // needed.
-            journal.add(parsed.chunk(), records == Records.PARSED || severalStreams);
+            // A stream that stays alone is never read again. A target that only copies its input takes that for
+            // granted.
+            journal.add(parsed.chunk(), severalStreams || (records == Records.PARSED && !lastStream));
         }
         return parsed;
     }
