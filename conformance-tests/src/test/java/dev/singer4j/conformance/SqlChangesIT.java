@@ -94,6 +94,20 @@ class SqlChangesIT {
     }
 
     @Test
+    void deletingTheNewestRowsAfterARenameDoublesNoRow() throws SQLException {
+        try (SqlLife life = new SqlLife("sqlite", folder)) {
+            life.source.execute("CREATE TABLE t (id integer, v text)", "INSERT INTO t VALUES (1, 'a'), (2, 'b')");
+            life.by("id");
+            life.sync();
+            life.source.execute("ALTER TABLE t RENAME COLUMN v TO w", "INSERT INTO t VALUES (3, 'c')");
+            life.sync();
+            life.source.execute("DELETE FROM t WHERE id > 1");
+            life.sync();
+            assertThat(life.rows("id")).containsExactly("1", "2", "3");
+        }
+    }
+
+    @Test
     void aDroppedColumnNeitherHidesNorDoublesRowsWithoutAPlace() throws SQLException {
         try (SqlLife life = new SqlLife("sqlite", folder)) {
             life.source.execute(

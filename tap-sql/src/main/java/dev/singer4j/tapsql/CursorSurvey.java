@@ -54,7 +54,10 @@ final class CursorSurvey implements Survey {
                 !from.notes().path(STORAGE).stringValue(storage).equals(storage));
         judge(continuity);
         boolean anew = earlier != Earlier.STAND;
-        witnesses = anew ? new Witnesses(scan.column().name(), Json.array()) : stored;
+        // Rows that were hashed with other fields would later look like those of another table.
+        witnesses = anew || from.changes().altersRows()
+                ? new Witnesses(scan.column().name(), Json.array())
+                : stored;
         hold = hold(anew ? Position.NONE : from.position(), anew ? Json.object() : from.notes());
         horizon = hold.map(Hold::horizon).orElseGet(this::guessHorizon);
         if (!anew) {
