@@ -5,6 +5,7 @@ import static dev.singer4j.conformance.SourceDatabase.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.singer4j.protocol.Json;
+import dev.singer4j.simulation.MariaDbTurn;
 import dev.singer4j.sql.Jdbc;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,12 +13,14 @@ import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** tap-sql's bookmarks pass no row, whatever happens below them. */
+@ExtendWith(MariaDbTurn.class)
 class SqlBookmarksIT {
     private static final String INSERT = "INSERT INTO t (v) VALUES ";
 

@@ -4,10 +4,12 @@ import static dev.singer4j.conformance.SourceDatabase.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.singer4j.protocol.Json;
+import dev.singer4j.simulation.MariaDbTurn;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** tap-sql on tables whose grants, columns and keys change. */
+@ExtendWith(MariaDbTurn.class)
 class SqlChangesIT {
     @TempDir
     Path folder;

@@ -12,6 +12,7 @@ import dev.singer4j.check.TapCheck;
 import dev.singer4j.check.junit.TapConformance;
 import dev.singer4j.protocol.Json;
 import dev.singer4j.schema.FieldType;
+import dev.singer4j.simulation.MariaDbTurn;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** tap-sql on real databases. */
+@ExtendWith(MariaDbTurn.class)
 class SqlTapIT {
     @TempDir
     Path folder;

@@ -21,8 +21,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Months of scheduled runs over sources that change. After each run, the table is right or the run has said why not. */
+@ExtendWith(MariaDbTurn.class)
 class SimulationIT {
     private static final Options OPTIONS = Options.fromProperties();
     private static final Tally TALLY = new Tally();
